@@ -1,0 +1,76 @@
+"""Volumes, angles and radii in d dimensions (Jimenez & Landgrebe, sections II.A to II.D)."""
+
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import integrate, special
+
+
+class RadiusMoments(NamedTuple):
+    """Mean and variance of a random vector's length r, and of its square R."""
+
+    mean_r: float
+    variance_r: float
+    mean_R: float
+    variance_R: float
+
+
+def log_ball_volume(d: ArrayLike, radius: float = 1.0) -> np.ndarray:
+    """Return the logarithm of a ball's volume (equation 1)."""
+    d = _dimensions(d)
+    if not radius > 0:
+        raise ValueError(f"The radius must be positive, not {radius!r}.")
+    return d * np.log(radius * np.sqrt(np.pi)) - special.gammaln(d / 2 + 1)
+
+
+def ball_in_cube_fraction(d: ArrayLike) -> np.ndarray:
+    """Return the share of a cube that its inscribed ball fills (equation 3)."""
+    return np.exp(log_ball_volume(d, 0.5))
+
+
+def shell_fraction(d: ArrayLike, thickness: float) -> np.ndarray:
+    """Return the share of a ball in its outer shell, `thickness` being a share of the radius."""
+    return -np.expm1(_dimensions(d) * _log_remainder(thickness))
+
+
+def ellipsoid_shell_fraction(thicknesses: ArrayLike) -> float:
+    """Return the share of an ellipsoid lost by shortening each semi-axis by these shares."""
+    return float(-np.expm1(_log_remainder(thicknesses).sum()))
+
+
+def diagonal_angle(d: ArrayLike) -> np.ndarray:
+    """Return the angle in degrees between a cube's diagonal and any axis."""
+    return np.degrees(np.arccos(_dimensions(d) ** -0.5))
+
+
+def radius_moments(d: int, law: Literal["normal", "uniform"]) -> RadiusMoments:
+    """Return the exact moments for independent N(0, 1) or U(−1, 1) coordinates."""
+    _dimensions(d)
+    if law == "normal":
+        mean = float(np.sqrt(2) * special.poch(d / 2, 0.5))
+        return RadiusMoments(mean, d - mean**2, d, 2 * d)
+    if law != "uniform":
+        raise ValueError(f"law must be 'normal' or 'uniform', not {law!r}.")
+
+    def integrand(w: float) -> float:
+        # √R = π^(−½)·∫ (1 − exp(−v²R))/v² dv, and E exp(−v²R) factors over the coordinates.
+        v = w / np.sqrt(d)
+        return (1 - (np.sqrt(np.pi) * special.erf(v) / (2 * v)) ** d) / w**2
+
+    mean = float(np.sqrt(d / np.pi) * integrate.quad(integrand, 0, np.inf, epsrel=1e-10)[0])
+    return RadiusMoments(mean, d / 3 - mean**2, d / 3, 4 * d / 45)
+
+
+def _dimensions(d: ArrayLike) -> np.ndarray:
+    dimensions = np.asarray(d, dtype=float)
+    if not np.all((dimensions >= 1) & (dimensions == np.floor(dimensions))):
+        raise ValueError("A dimension must be a whole number, 1 or more.")
+    return dimensions
+
+
+def _log_remainder(thickness: ArrayLike) -> np.ndarray:
+    shares = np.asarray(thickness, dtype=float)
+    if not np.all((shares >= 0) & (shares <= 1)):
+        raise ValueError("A thickness is a share of the radius: it must lie between 0 and 1.")
+    return special.log1p(-shares)

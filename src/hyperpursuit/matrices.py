@@ -1,0 +1,52 @@
+"""Matrix routines whose results do not hang on rounding: one test of singularity, fixed signs."""
+
+import numpy as np
+from scipy import linalg
+
+# A feature is redundant if the others leave less than this share of its variance unexplained.
+# Rounding leaves about 1e-16 times the condition number; sensor noise leaves far more.
+SINGULAR_PIVOT = 1e-10
+# An eigenvalue below this share of the largest is rounding error.
+ZERO_EIGENVALUE = 1e-12
+
+
+def cholesky(covariance: np.ndarray) -> np.ndarray | None:
+    """Return the lower Cholesky factor, or None if the covariance is singular."""
+    try:
+        factor = linalg.cholesky(covariance, lower=True)
+    except linalg.LinAlgError:
+        return None
+    return factor if np.all(np.diag(factor) ** 2 > SINGULAR_PIVOT * np.diag(covariance)) else None
+
+
+def inverse_factor(factor: np.ndarray) -> np.ndarray:
+    """Return L⁻¹, which whitens data whose covariance is LLᵀ."""
+    return linalg.lapack.dtrtri(factor, lower=True)[0]
+
+
+def positive_eigenpairs(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return the nonzero eigenvalues, largest first, and their eigenvectors as columns."""
+    values, vectors = linalg.eigh(matrix, driver="evd")
+    kept = np.flatnonzero(values > ZERO_EIGENVALUE * max(values[-1], 0))[::-1]
+    return values[kept], vectors[:, kept]
+
+
+def range_whitener(covariance: np.ndarray) -> np.ndarray:
+    """Return W (d × rank) with WᵀΣW = I and WWᵀ the pseudo-inverse of Σ."""
+    # The rank is read from the correlations, so that it does not depend on the bands' units.
+    scales = np.sqrt(np.diag(covariance))
+    scales[scales == 0] = 1
+    values, vectors = positive_eigenpairs(covariance / np.outer(scales, scales))
+    whitener = vectors / np.sqrt(values) / scales[:, None]
+    if len(values) in (0, len(covariance)):
+        return whitener
+    span = linalg.qr(vectors * scales[:, None], mode="economic")[0]
+    return span @ (span.T @ whitener)
+
+
+def unit_rows(directions: np.ndarray) -> np.ndarray:
+    """Scale each row to length 1, with its first large entry positive."""
+    sizes = abs(directions)
+    first_large = np.argmax(sizes > 0.6 * sizes.max(axis=1, keepdims=True), axis=1)
+    signs = np.sign(directions[np.arange(len(directions)), first_large])
+    return directions * (signs / np.sqrt((directions**2).sum(axis=1)))[:, None]
