@@ -1,0 +1,160 @@
+"""Class means and covariances, and the one policy for singular ones (docs/library.md)."""
+
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, clone
+from sklearn.utils._param_validation import HasMethods, Interval
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import validate_data
+
+from hyperpursuit.matrices import cholesky
+
+# Well above any sensor. One covariance of this size takes 200 MB.
+MAX_FEATURES = 5000
+# Well above any legend. Projection pursuit and DBFE work on every pair of classes.
+MAX_CLASSES = 256
+COVARIANCE_ESTIMATOR = [HasMethods("fit"), None]
+PRIORS = ["array-like", None]
+
+
+class SingularCovarianceError(ValueError):
+    """A method needs the inverse of a class covariance that has none."""
+
+
+def sample_covariance(samples: np.ndarray) -> np.ndarray:
+    """Return the covariance with divisor N − 1."""
+    # Shifting by a median keeps a sensor's integers whole. Their products then sum exactly,
+    # and every BLAS kernel gives the same bits.
+    count = len(samples)
+    shifted = samples - np.partition(samples, count // 2, axis=0)[count // 2]
+    total = shifted.sum(axis=0)
+    return (shifted.T @ shifted - np.outer(total, total) / count) / (count - 1)
+
+
+class DiagonalShrinkage(BaseEstimator):
+    """The sample covariance Σ, shrunk to (1 − shrinkage)·Σ + shrinkage·diag Σ.
+
+    Parameters
+    ----------
+    shrinkage : float in [0, 1], default=0.1
+
+    Attributes
+    ----------
+    location_ : ndarray of shape (n_features,)
+    covariance_ : ndarray of shape (n_features, n_features)
+    """
+
+    _parameter_constraints: ClassVar = {"shrinkage": [Interval(Real, 0, 1, closed="both")]}
+
+    def __init__(self, shrinkage: float = 0.1) -> None:
+        self.shrinkage = shrinkage
+
+    def fit(self, X: ArrayLike, y: None = None) -> Self:
+        """Estimate the mean and covariance of the rows of `X`."""
+        self._validate_params()
+        samples = validate_data(self, X, dtype=np.float64, ensure_min_samples=2)
+        covariance = sample_covariance(samples)
+        self.location_ = samples.mean(axis=0)
+        self.covariance_ = (1 - self.shrinkage) * covariance
+        np.fill_diagonal(self.covariance_, np.diag(covariance))
+        return self
+
+
+@dataclass(frozen=True)
+class ClassStatistics:
+    """Each class's training samples and moments, in the bands that vary."""
+
+    classes: np.ndarray
+    samples: list[np.ndarray]
+    means: np.ndarray
+    covariances: np.ndarray
+    bands: np.ndarray
+    n_input_bands: int
+    regularised: bool
+
+    @property
+    def counts(self) -> np.ndarray:
+        return np.array([len(samples) for samples in self.samples])
+
+    @property
+    def max_rank(self) -> int:
+        """The most features in which every class covariance can be regular."""
+        return len(self.bands) if self.regularised else min(len(self.bands), self.counts.min() - 1)
+
+    def priors(self, given: ArrayLike | None) -> np.ndarray:
+        """Return `given`, checked and scaled to sum to 1, or else equal priors."""
+        weights = np.ones(len(self.classes)) if given is None else np.asarray(given, dtype=float)
+        if weights.shape != self.classes.shape or not np.all((weights > 0) & (weights < np.inf)):
+            raise ValueError(f"priors must be {len(self.classes)} positive numbers, one a class.")
+        return weights / weights.sum()
+
+    def factors(self) -> np.ndarray:
+        """Return every class's Cholesky factor, or refuse."""
+        if self.max_rank < len(self.bands):
+            raise self.refusal(int(self.counts.argmin()), len(self.bands))
+        factors = np.empty_like(self.covariances)
+        for index, covariance in enumerate(self.covariances):
+            factor = cholesky(covariance)
+            if factor is None:
+                raise self.refusal(index, len(self.bands))
+            factors[index] = factor
+        return factors
+
+    def refusal(self, index: int, n_features: int) -> SingularCovarianceError:
+        """Explain why class number `index` has no regular covariance in `n_features` features."""
+        count, flat = self.counts[index], self.bands[np.diag(self.covariances[index]) == 0]
+        remedy = "covariance_estimator=DiagonalShrinkage(0.1)"
+        if count <= n_features and not self.regularised:
+            cause = f"Keep at most {count - 1} features (ProjectionPursuit can), label more pixels"
+        elif flat.size:
+            cause = f"Feature {flat[0]} (from 0) is constant in it. Drop that, label other pixels"
+            remedy = "covariance_estimator=sklearn.covariance.OAS()"
+        else:
+            cause = "Its features are collinear or its samples repeat. Keep fewer features"
+        return SingularCovarianceError(
+            f"Class {self.classes[index]} has {count} samples, and its covariance in "
+            f"{n_features} features is singular. {cause}, or pass {remedy}."
+        )
+
+    def in_input_bands(self, rows: np.ndarray) -> np.ndarray:
+        """Widen the last axis to all the input's bands, with zeros for the constant ones."""
+        widened = np.zeros((*rows.shape[:-1], self.n_input_bands))
+        widened[..., self.bands] = rows
+        return widened
+
+
+def class_statistics(estimator: Any, X: ArrayLike, y: ArrayLike) -> ClassStatistics:
+    """Validate an estimator's parameters and training data, and estimate the class moments."""
+    estimator._validate_params()
+    pixels, labels = validate_data(estimator, X, y, dtype=np.float64)
+    check_classification_targets(labels)
+    classes, members, counts = np.unique(labels, return_inverse=True, return_counts=True)
+    if len(classes) < 2:
+        raise ValueError(f"y holds only one class, {classes[0]}. Label at least two.")
+    if len(classes) > MAX_CLASSES or pixels.shape[1] > MAX_FEATURES:
+        raise ValueError(
+            f"Got {len(classes)} classes and {pixels.shape[1]} features; the limits are "
+            f"{MAX_CLASSES} and {MAX_FEATURES}. X must have one row a pixel, y one label a pixel."
+        )
+    if counts.min() < 2:
+        raise SingularCovarianceError(
+            f"Class {classes[counts.argmin()]} has 1 sample, and a covariance needs at least 2. "
+            "Label more of its pixels, or leave the class out."
+        )
+    bands = np.flatnonzero(np.ptp(pixels, axis=0) > 0)
+    if bands.size == 0:
+        raise ValueError("Every training sample is the same. Check that X holds the spectra.")
+    samples = [pixels[members == index].take(bands, axis=1) for index in range(len(classes))]
+    model = estimator.covariance_estimator
+    covariances = [
+        sample_covariance(group) if model is None else clone(model).fit(group).covariance_
+        for group in samples
+    ]
+    means = np.array([group.mean(axis=0) for group in samples])
+    return ClassStatistics(
+        classes, samples, means, np.array(covariances), bands, pixels.shape[1], model is not None
+    )

@@ -1,0 +1,160 @@
+"""Decision boundary feature extraction (DBFE; Lee & Landgrebe, 1993)."""
+
+from itertools import combinations
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import linalg, special
+from scipy.spatial.distance import cdist
+
+from hyperpursuit.covariance import ClassStatistics, class_statistics
+from hyperpursuit.matrices import inverse_factor, positive_eigenpairs
+from hyperpursuit.projection import EigenProjection
+
+# The defaults of the authors' program, MultiSpec.
+_OUTLIER_SHARE = 0.05
+_MIN_TARGETS = 5
+_SAMPLES_PER_CLASS = 1000
+_ACCURACY_KEPT = 0.95
+
+
+def count_for_share(eigenvalues: np.ndarray, share: float = 0.99) -> int:
+    """Return the fewest leading eigenvalues that hold `share` of their sum."""
+    return int(np.sum(np.cumsum(eigenvalues)[:-1] < share * eigenvalues.sum())) + 1
+
+
+class DecisionBoundaryFeatures(EigenProjection):
+    """Project on the directions normal to the Gaussian decision boundaries.
+
+    Samples of each pair of classes are joined across the boundary, and the unit normals n at
+    the crossings are collected. The features are the eigenvectors of the mean of nnᵀ. Unlike
+    DA, this sees differences in covariance, and can give more than n_classes − 1 features.
+
+    Parameters
+    ----------
+    n_components : int or None, default=None
+        None means the fewest that hold 99% of the eigenvalues' sum.
+    completion : {"random", "largest_variance", "smallest_variance"} or None, default=None
+        How to choose directions past the rank: at random, or by their variance within
+        classes. None refuses to go past the rank.
+    priors : array-like of shape (n_classes,) or None, default=None
+        Weights of the classes' boundaries. None means equal priors.
+    covariance_estimator : estimator or None, default=None
+        Sets `covariance_` when fitted to one class. None means the sample covariance; a class
+        for which that is singular is refused.
+    random_state : int, RandomState or None, default=0
+        Seeds the random completion.
+
+    Attributes
+    ----------
+    components_ : ndarray of shape (n_components_, n_features)
+    eigenvalues_ : ndarray of shape (rank_,)
+    """
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Find the directions in which moving a sample can change its class."""
+        statistics = class_statistics(self, X, y)
+        priors, boundaries = statistics.priors(self.priors), _Boundaries(statistics)
+        scatter = np.zeros_like(statistics.covariances[0])
+        for i, j in combinations(range(len(priors)), 2):
+            scatter += priors[i] * priors[j] * boundaries.scatter(i, j, truncate=len(priors) > 2)
+        self.eigenvalues_, vectors = positive_eigenpairs(scatter)
+        count = self.n_components or count_for_share(self.eigenvalues_)
+        self._keep(statistics, count, vectors, np.eye(len(scatter)))
+        return self
+
+
+class _Side(NamedTuple):
+    """The usable samples of one class, seen against another class."""
+
+    points: np.ndarray
+    # h: negative where the first class of the pair wins. Then its gradient.
+    margins: np.ndarray
+    gradients: np.ndarray
+    targets: np.ndarray
+    # How many of all the class's samples lie on its own side.
+    n_correct: int
+
+
+class _Boundaries:
+    """The quadratic boundary h(x) = 0 between any two classes."""
+
+    def __init__(self, statistics: ClassStatistics) -> None:
+        self._statistics = statistics
+        factors = statistics.factors()
+        self._half_log_dets = np.log(np.einsum("cii->ci", factors)).sum(axis=1)
+        self._precisions = [w.T @ w for w in map(inverse_factor, factors)]
+        self._limit = special.chdtri(len(statistics.bands), _OUTLIER_SHARE)
+        self._own = [self._distances(index, index) for index in range(len(factors))]
+
+    def scatter(self, i: int, j: int, truncate: bool) -> np.ndarray:
+        """Return the mean of nnᵀ over the points found on the boundary of classes i and j."""
+        first, second = self._side(i, j, sign=1), self._side(j, i, sign=-1)
+        if not (len(first.points) and len(second.points)):
+            return np.zeros_like(self._precisions[0])
+        normals = np.vstack([_crossing_normals(first, second), _crossing_normals(second, first)])
+        scatter = normals.T @ normals / len(normals)
+        if not truncate:
+            return scatter
+        values, vectors = positive_eigenpairs(scatter)
+        count = self._fewest(i, j, vectors, _ACCURACY_KEPT * (first.n_correct + second.n_correct))
+        return vectors[:, :count] * values[:count] @ vectors[:, :count].T
+
+    def _distances(self, of: int, to: int) -> tuple[np.ndarray, np.ndarray]:
+        """Return D and the gradient of D/2, for the samples of one class, to a class."""
+        centred = self._statistics.samples[of] - self._statistics.means[to]
+        gradients = centred @ self._precisions[to]
+        return np.einsum("nd,nd->n", centred, gradients), gradients
+
+    def _side(self, own: int, other: int, sign: int) -> _Side:
+        near, near_gradients = self._own[own]
+        far, far_gradients = self._distances(own, other)
+        margins = (near - far) / 2 + self._half_log_dets[own] - self._half_log_dets[other]
+        thinned = np.arange(len(near)) % max(1, round(len(near) / _SAMPLES_PER_CLASS)) == 0
+        kept = np.flatnonzero(thinned & (margins < 0) & (near < self._limit))
+        targets = np.flatnonzero(far[kept] < self._limit)
+        if len(targets) < _MIN_TARGETS:
+            targets = np.sort(np.argsort(far[kept], kind="stable")[:_MIN_TARGETS])
+        gradients = sign * (near_gradients[kept] - far_gradients[kept])
+        points = self._statistics.samples[own][kept]
+        return _Side(points, sign * margins[kept], gradients, targets, int(np.sum(margins < 0)))
+
+    def _fewest(self, i: int, j: int, vectors: np.ndarray, needed: float) -> int:
+        """Return the fewest leading `vectors` in whose span `needed` samples are classed right."""
+        statistics, rank = self._statistics, vectors.shape[1]
+        points = np.vstack([statistics.samples[i], statistics.samples[j]])
+        signs = np.repeat([1, -1], statistics.counts[[i, j]])
+        # A few vectors nearly always do, so the whole span is the last resort.
+        for width in sorted({min(rank, 8), min(rank, 32), rank}):
+            basis = vectors[:, :width]
+            costs = []
+            for index in (i, j):
+                # A Cholesky factor's leading block is the leading block's factor: running
+                # sums give the discriminant in every nested span at once.
+                factor = linalg.cholesky(
+                    basis.T @ statistics.covariances[index] @ basis, lower=True
+                )
+                whitened = (points - statistics.means[index]) @ (basis @ inverse_factor(factor).T)
+                costs.append(np.cumsum(whitened**2 / 2 + np.log(np.diag(factor)), axis=1))
+            enough = np.sum(signs[:, None] * (costs[0] - costs[1]) < 0, axis=0) >= needed
+            if enough.any():
+                return int(enough.argmax()) + 1
+        return rank
+
+
+def _crossing_normals(start: _Side, end: _Side) -> np.ndarray:
+    """Join each point to the nearest target across the boundary; return the normals there."""
+    nearest = end.targets[
+        cdist(start.points, end.points[end.targets], "sqeuclidean").argmin(axis=1)
+    ]
+    # Along the segment h = a·u² + b·u + c, scaled so that c < 0 < a + b + c. Exactly one root
+    # lies between 0 and 1, and these two forms of it are free of cancellation.
+    flip = -np.sign(start.margins)
+    c = flip * start.margins
+    b = flip * np.einsum("nd,nd->n", start.gradients, end.points[nearest] - start.points)
+    a = flip * end.margins[nearest] - b - c
+    root = np.sqrt(np.maximum(b**2 - 4 * a * c, 0))
+    u = np.where(b >= 0, -2 * c, root - b) / np.where(b >= 0, b + root, 2 * a)
+    normals = start.gradients + u[:, None] * (end.gradients[nearest] - start.gradients)
+    return normals / np.linalg.norm(normals, axis=1, keepdims=True)

@@ -1,0 +1,1 @@
+"""Parametric projection pursuit: one feature from each group of adjacent bands."""

@@ -1,0 +1,48 @@
+"""The weight vectors that a group of bands may choose from."""
+
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+from scipy import linalg
+
+from hyperpursuit.covariance import ClassStatistics
+from hyperpursuit.pursuit.kernels import candidate_moments, solve_regular
+
+CANDIDATE_SETS = ("average", "multispec", "full")
+
+
+class Candidates(NamedTuple):
+    """Unit vectors as columns, and the moments of those and then of any single bands."""
+
+    vectors: np.ndarray
+    moments: np.ndarray
+
+
+def group_candidates(statistics: ClassStatistics, start: int, stop: int, kind: str) -> Candidates:
+    """Return the candidates of the set `kind` for bands start … stop − 1."""
+    means = statistics.means[:, start:stop]
+    blocks = statistics.covariances[:, start:stop, start:stop]
+    pairs = list(combinations(range(len(means)), 2))
+    # A maximiser that does not exist stays a copy of the average, which can never win a tie.
+    vectors = np.ones((1 + CANDIDATE_SETS.index(kind) * len(pairs), stop - start))
+    if kind != "average" and stop - start > 1:
+        regular = [
+            (statistics.regularised or count > len(block))
+            and solve_regular(block.copy(), np.zeros(len(block)))
+            for block, count in zip(blocks, statistics.counts, strict=True)
+        ]
+        for place, (i, j) in enumerate(pairs, start=1):
+            if not (regular[i] and regular[j]):
+                continue
+            gap = means[j] - means[i]
+            if gap.any() and solve_regular(blocks[i] + blocks[j], gap):
+                vectors[place] = gap
+            if kind == "full":
+                ratios, axes = linalg.eigh(blocks[i], blocks[j], check_finite=False)
+                vectors[place + len(pairs)] = axes[:, -1 if ratios[0] * ratios[-1] > 1 else 0]
+    columns = np.ascontiguousarray((vectors / np.sqrt((vectors**2).sum(axis=1, keepdims=True))).T)
+    moments = candidate_moments(statistics.means, statistics.covariances, start, columns)
+    if kind != "average":
+        moments = np.concatenate([moments, [means, np.einsum("cii->ci", blocks)]], axis=2)
+    return Candidates(columns, moments)
