@@ -1,8 +1,14 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
+import yaml
 from threadpoolctl import threadpool_limits
 
 from hyperpursuit import load_indian_pines
+from hyperpursuit.workflow.files import read
+
+ROOT = Path(__file__).parents[1]
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -31,3 +37,15 @@ def spectra():
         return np.vstack(groups), np.repeat(np.arange(len(counts)), counts)
 
     return make
+
+
+@pytest.fixture
+def config():
+    return yaml.safe_load((ROOT / "config/config.yaml").read_bytes())
+
+
+@pytest.fixture(scope="session")
+def references():
+    """The committed results, keyed as evidence. Copy a table before changing it."""
+    folder = ROOT / "results/expected"
+    return {f.relative_to(folder).with_suffix("").as_posix(): read(f) for f in folder.rglob("*.csv")}

@@ -7,9 +7,10 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import linalg
 
-from hyperpursuit import DiagonalShrinkage, ProjectionPursuit
+from hyperpursuit import DiagonalShrinkage, GaussianClassifier, ProjectionPursuit
 from hyperpursuit.bhattacharyya import bhattacharyya
 from hyperpursuit.pursuit.search import even_edges
+from hyperpursuit.splits import ClassPlan, random_split
 
 
 class BruteForce:
@@ -135,3 +136,15 @@ def test_the_papers_22_features_from_22_samples_need_regularising(scene):
 
 def test_even_edges_put_the_larger_groups_last():
     assert even_edges(11, 3) == (0, 3, 7, 11)
+
+
+@pytest.mark.parametrize("refine", [False, True])
+def test_the_search_stops_short_of_singular_for_the_next_stage(refine, scene):
+    """With one sample more than features, flattening a class is the easiest way to raise J."""
+    plans = [ClassPlan(label, 8, 1) for label in (2, 3, 10, 11)]
+    for seed in range(6):
+        X, y = scene.samples(random_split(scene.labels, plans, np.random.default_rng(seed)).train)
+        features = ProjectionPursuit(7, refine=refine).fit_transform(X[:, ::3], y)
+        for label in np.unique(y):
+            assert np.diag(np.linalg.inv(np.corrcoef(features[y == label].T))).max() < 1.001e8
+        GaussianClassifier().fit(features, y)

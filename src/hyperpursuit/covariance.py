@@ -83,7 +83,8 @@ class ClassStatistics:
     @property
     def max_rank(self) -> int:
         """The most features in which every class covariance can be regular."""
-        return len(self.bands) if self.regularised else min(len(self.bands), self.counts.min() - 1)
+        n_bands = len(self.bands)
+        return n_bands if self.regularised else min(n_bands, int(self.counts.min()) - 1)
 
     def priors(self, given: ArrayLike | None) -> np.ndarray:
         """Return `given`, checked and scaled to sum to 1, or else equal priors."""

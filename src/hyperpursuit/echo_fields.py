@@ -108,7 +108,7 @@ def _grow(
         # Right to left: waiting cells join or start a field, and placed ones may move.
         for x in range(columns - 1, -1, -1):
             own, right = cells[y, x], _field_at(cells, parents, y, x + 1)
-            if own == NO_FIELD or own == right:
+            if own in (NO_FIELD, right):
                 continue
             loss = _loss(totals, right, scores, x) if right >= 0 else np.inf
             admissible = loss < max_loss or loss == 0

@@ -3,9 +3,9 @@
 import numpy as np
 from scipy import linalg
 
-# A feature is redundant if the others leave less than this share of its variance unexplained.
-# Rounding leaves about 1e-16 times the condition number; sensor noise leaves far more.
-SINGULAR_PIVOT = 1e-10
+# A covariance is singular if the other features leave less than this share of any one's
+# variance unexplained. Rounding leaves about 1e-15; sensor noise leaves far more.
+SINGULAR_SHARE = 1e-12
 # An eigenvalue below this share of the largest is rounding error.
 ZERO_EIGENVALUE = 1e-12
 
@@ -16,7 +16,8 @@ def cholesky(covariance: np.ndarray) -> np.ndarray | None:
         factor = linalg.cholesky(covariance, lower=True)
     except linalg.LinAlgError:
         return None
-    return factor if np.all(np.diag(factor) ** 2 > SINGULAR_PIVOT * np.diag(covariance)) else None
+    inflation = np.sum((inverse_factor(factor) * np.sqrt(np.diag(covariance))) ** 2, axis=0)
+    return factor if np.all(inflation < 1 / SINGULAR_SHARE) else None
 
 
 def inverse_factor(factor: np.ndarray) -> np.ndarray:

@@ -17,10 +17,13 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from hyperpursuit.matrices import SINGULAR_PIVOT
+from hyperpursuit.matrices import SINGULAR_SHARE
 
 # A gain counts only above this, relative to J. Within it, the first candidate wins.
 TIE = 1e-9
+# A nearly singular class raises J, so the search is drawn to this limit. The margin keeps its
+# result regular for the next stage, also after a rotation.
+_SINGULAR = 1e4 * SINGULAR_SHARE
 
 _kernel = njit(cache=True, nogil=True, error_model="numpy")
 
@@ -64,7 +67,7 @@ def new_state(n_classes: int, k: int, n_bands: int) -> State:
 
 
 @njit(inline="always")
-def _factor_row(matrix: np.ndarray, solution: np.ndarray, r: int) -> float:
+def _factor_row(matrix: np.ndarray, solution: np.ndarray, r: int, least: float) -> float:
     """Advance an in-place Cholesky factorisation and forward solve; return the pivot, or 0."""
     pivot = matrix[r, r]
     for s in range(r):
@@ -75,7 +78,7 @@ def _factor_row(matrix: np.ndarray, solution: np.ndarray, r: int) -> float:
         matrix[r, s] = value
         pivot -= value * value
         solution[r] -= value * solution[s]
-    if not pivot > SINGULAR_PIVOT * matrix[r, r]:
+    if not pivot > least * matrix[r, r]:
         return 0.0
     matrix[r, r] = 1 / sqrt(pivot)
     solution[r] *= matrix[r, r]
@@ -86,7 +89,7 @@ def _factor_row(matrix: np.ndarray, solution: np.ndarray, r: int) -> float:
 def solve_regular(matrix: np.ndarray, vector: np.ndarray) -> bool:
     """Overwrite `vector` with matrix⁻¹·vector, spoiling `matrix`. False if it is singular."""
     for r in range(len(vector)):
-        if _factor_row(matrix, vector, r) == 0:
+        if _factor_row(matrix, vector, r, SINGULAR_SHARE) == 0:
             return False
     for r in range(len(vector) - 1, -1, -1):
         vector[r] *= matrix[r, r]
@@ -166,7 +169,7 @@ def _factor(state: State, m: int, g: int, ceiling: float) -> bool:
             column = s + (s >= g)
             factor[r, s] = (state.projected[i, row, column] + state.projected[j, row, column]) / 2
         gaps[r] = state.centres[j, row] - state.centres[i, row]
-        pivot = _factor_row(factor, gaps, r)
+        pivot = _factor_row(factor, gaps, r, _SINGULAR)
         if pivot == 0:
             return False
         log_dets[m, r + 1] = log_dets[m, r] + log(pivot)
@@ -222,6 +225,30 @@ def _load(
 
 
 @_kernel
+def _others_stay_regular(
+    state: State, g: int, loads: np.ndarray, pivots: np.ndarray, n: int
+) -> bool:
+    """Test that candidate n makes no other row redundant, from the diagonal of the new inverse."""
+    size = loads.shape[1]
+    work = np.empty((size, size + 1))
+    for c in range(len(loads)):
+        for r in range(size):
+            for s in range(size):
+                work[r, s] = r == s
+            work[r, size] = loads[c, r, n]
+        _whiten(state.factors[c], work, size + 1)
+        for h in range(size):
+            inverse = coefficient = 0.0
+            for r in range(h, size):
+                inverse += work[r, h] ** 2
+                coefficient += work[r, h] * work[r, size]
+            variance = state.projected[c, h + (h >= g), h + (h >= g)]
+            if (inverse + coefficient**2 / pivots[c, n]) * variance * _SINGULAR >= 1:
+                return False
+    return True
+
+
+@_kernel
 def best_candidate(
     state: State, g: int, start: int, vectors: np.ndarray, moments: np.ndarray, to_beat: float
 ) -> tuple[int, float]:
@@ -261,7 +288,7 @@ def best_candidate(
                 for r in range(k - 1):
                     pivot -= work[r, p] ** 2
                     gap -= work[r, p] * state.gaps[m, r]
-                if not pivot > SINGULAR_PIVOT * variance:
+                if not pivot > _SINGULAR * variance:
                     continue
                 if m == pair:
                     step = gap**2 / pivot / 8 + log(pivot / pivots[i, n] * pivot / pivots[j, n]) / 4
@@ -278,10 +305,18 @@ def best_candidate(
             count = survivors
             if count == 0:
                 return -1, 0.0
-    for n in alive[:count]:
-        if scores[n] >= ceiling * (1 - TIE) or ceiling == 0:
-            return n, scores[n]
-    return -1, 0.0
+    while True:
+        top = -np.inf
+        for n in alive[:count]:
+            top = max(top, scores[n])
+        if top == -np.inf:
+            return -1, 0.0
+        for n in alive[:count]:
+            if scores[n] >= top - TIE * abs(top):
+                if _others_stay_regular(state, g, loads, pivots, n):
+                    return n, scores[n]
+                scores[n] = -np.inf
+                break
 
 
 @_kernel
@@ -303,8 +338,9 @@ def ascend(
     for g in range(k):
         set_row(state, means, covariances, edges, weights, g)
     average = vectors[: edges[1], :1].copy()
-    index = best_candidate(state, np.int64(0), edges[0], average, moments[:, :, :1].copy(), -1.0)[1]
-    g, settled = np.int64(0), 0
+    # Numba would compile a second copy of each callee for a literal 0.
+    g, settled = len(edges) - 1 - k, 0
+    index = best_candidate(state, g, edges[0], average, moments[:, :, :1].copy(), -1.0)[1]
     while settled < k:
         start, stop = edges[g], edges[g + 1]
         settled += 1

@@ -1,0 +1,1 @@
+"""The ledger of claims. Every verdict is computed from the result tables."""

@@ -1,0 +1,1 @@
+"""Jimenez & Landgrebe (1998) on a real scene, and the studies that explain the results."""

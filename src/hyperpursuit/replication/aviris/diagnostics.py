@@ -1,0 +1,74 @@
+"""What lies behind the overall accuracies: classes, kappa, confusions and rejections."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from hyperpursuit.agreement import kappa
+from hyperpursuit.intervals import summarise
+from hyperpursuit.replication.aviris.draws import Draws
+from hyperpursuit.replication.aviris.records import REDUCED
+
+_CHAIN = ["experiment", "classes", "split", "features"]
+
+
+def diagnostics(
+    draws: Sequence[Draws],
+    direct: Sequence[pd.DataFrame],
+    pursuit: Sequence[pd.DataFrame],
+    threshold: float,
+) -> tuple[pd.DataFrame, ...]:
+    """Return per-class accuracy, kappa, rejections, and each experiment's confusion matrices."""
+    scores, cells = [], []
+    for number, (own, *families) in enumerate(zip(draws, direct, pursuit, strict=True), start=1):
+        table = pd.concat(families).assign(experiment=number, classes=len(own.names))
+        table["kappa"] = [kappa(counts) for counts in table["counts"]]
+        table["share"] = [counts[:, -1].sum() / counts.sum() for counts in table["counts"]]
+        train = np.array([plan.train for plan in own.plans])
+        table["if_normal"] = [
+            np.average(normal_rejection(train, q, threshold), weights=counts.sum(axis=1))
+            for q, counts in zip(table["n_features"], table["counts"], strict=True)
+        ]
+        scores.append(table)
+        cells.append(
+            _confusions(
+                table[(table["kept"] == REDUCED) & (table["classifier"] == "ML")], own.names
+            )
+        )
+    everything, keys = pd.concat(scores), [*_CHAIN, "kept", "classifier"]
+    thresholded = everything[everything["classifier"].str.endswith("%")]
+    rejected = summarise(thresholded, keys, "share").assign(nominal=threshold)
+    if_normal = thresholded.groupby(keys, sort=False)["if_normal"].mean().to_numpy()
+    diagonal = pd.concat(cells).query("`class` == predicted").rename(columns={"share": "accuracy"})
+    return (
+        summarise(diagonal, [*_CHAIN, "class"], "accuracy"),
+        summarise(everything[everything["kept"] == REDUCED], [*_CHAIN, "classifier"], "kappa"),
+        rejected.assign(if_normal=np.where(rejected["classifier"] == "ML-2%", if_normal, np.nan)),
+        *(
+            c.groupby([*_CHAIN[2:], "class", "predicted"], sort=False, as_index=False)[
+                "share"
+            ].mean()
+            for c in cells
+        ),
+    )
+
+
+def normal_rejection(n: np.ndarray, q: int, threshold: float) -> np.ndarray:
+    """Return the share of a normal class that lies past its own threshold, set from n samples.
+
+    With an estimated mean and covariance, a fresh sample's D follows an F law rather than χ².
+    This holds for features that were chosen without those samples.
+    """
+    return stats.f.sf(stats.chi2.isf(threshold, q) * n * (n - q) / ((n**2 - 1) * q), q, n - q)
+
+
+def _confusions(scores: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
+    rows = [
+        (*chain, true, predicted, counts[i, j] / counts[i].sum())
+        for *chain, counts in scores[[*_CHAIN, "counts"]].itertuples(index=False)
+        for i, true in enumerate(names)
+        for j, predicted in enumerate(names)
+    ]
+    return pd.DataFrame(rows, columns=[*_CHAIN, "class", "predicted", "share"])

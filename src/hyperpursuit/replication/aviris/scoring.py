@@ -1,0 +1,70 @@
+"""Classify the scene with each chain and the paper's four classifiers."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from hyperpursuit.agreement import confusion_counts, overall_accuracy
+from hyperpursuit.classifier import GaussianClassifier
+from hyperpursuit.echo import Echo
+from hyperpursuit.replication.aviris.draws import Draws, Key
+from hyperpursuit.replication.aviris.records import REDUCED, Fit
+from hyperpursuit.scenes import Scene
+
+
+def score(scene: Scene, draws: Draws, fits: Mapping[Key, Fit], **classifiers: Any) -> pd.DataFrame:
+    """Return the confusion counts and accuracy of each draw, chain and classifier."""
+    scene, rows = scene._replace(cube=scene.cube.astype(float)), []
+    for (name, seed), fit in fits.items():
+        train, test = draws.splits[name, seed]
+        for (features, kept), matrix in fit.matrices.items():
+            for classifier, labels in _class_maps(scene, train, matrix, **classifiers).items():
+                counts = confusion_counts(scene.labels.flat[test], labels.flat[test], draws.labels)
+                row = name, seed, features, classifier, kept, len(matrix)
+                rows.append((*row, overall_accuracy(counts), counts))
+    keys = ["split", "seed", "features", "classifier", "kept", "n_features"]
+    return pd.DataFrame(rows, columns=[*keys, "accuracy", "counts"])
+
+
+def maps(
+    scene: Scene, draws: Draws, fits: Sequence[Mapping[Key, Fit]], **classifiers: Any
+) -> pd.DataFrame:
+    """Return the first draw's maps, an image row a line.
+
+    Pixels hold a class's place in the experiment's table, from 1; 0 is rejected or unused.
+    """
+    train, test = draws.splits[draws.first]
+    positions = np.arange(scene.labels.size).reshape(scene.labels.shape)
+    panels = {
+        ("Reference", name): np.where(np.isin(positions, pixels), scene.labels, 0)
+        for name, pixels in [("All labels", positions), ("Training", train), ("Test", test)]
+    }
+    for family in fits:
+        for (features, kept), matrix in family[draws.first].matrices.items():
+            if kept == REDUCED:
+                found = _class_maps(scene, train, matrix, **classifiers)
+                panels |= {(features, name): labels for name, labels in found.items()}
+    places = np.arange(1, len(draws.labels) + 1)
+    frames = {
+        key: pd.DataFrame((labels[..., None] == draws.labels) @ places)
+        for key, labels in panels.items()
+    }
+    return pd.concat(frames, names=["features", "classifier", "row"]).reset_index()
+
+
+def _class_maps(
+    scene: Scene, train: np.ndarray, matrix: np.ndarray, threshold: float, **echo: Any
+) -> dict[str, np.ndarray]:
+    pixels = scene.cube.reshape(scene.labels.size, -1) @ matrix.T
+    image = pixels.reshape(*scene.labels.shape, -1)
+    model = GaussianClassifier().fit(pixels[train], scene.labels.flat[train])
+    distances, found = model.mahalanobis(pixels), {}
+    for suffix, level in [("", None), ("-2%", threshold)]:
+        model.set_params(threshold=level)
+        found["ML" + suffix] = model.output_labels()[model.decide(distances)].reshape(
+            scene.labels.shape
+        )
+        found["ECHO" + suffix] = Echo(model, **echo).predict(image)
+    return dict(sorted(found.items(), key=lambda item: "ECHO" in item[0]))

@@ -1,0 +1,64 @@
+"""The headline verdicts, as the README and the report both show them."""
+
+import re
+from collections.abc import Mapping
+
+import pandas as pd
+
+from hyperpursuit.claims.verdicts import MEANINGS, Evidence
+from hyperpursuit.replication.aviris.comparisons import COMPARISONS
+from hyperpursuit.replication.aviris.records import FIXED
+from hyperpursuit.report.tables import escape_markdown
+
+_BLOCK = re.compile(r"(?<=<!-- headline -->\n).*?(?=<!-- /headline -->)", re.DOTALL)
+
+
+def headline(evidence: Evidence) -> str:
+    """Return Markdown: the count of each verdict, and the comparisons under ML."""
+    claims = evidence["claims"].set_index("id")
+    counts = claims["verdict"].value_counts()
+    tally = ", ".join(f"{counts[verdict]} {verdict}" for verdict in MEANINGS if verdict in counts)
+    lines = [
+        f"Of {len(claims)} claims and errata: {tally}.",
+        "",
+        "| Claim | Fields split | Random split | Fields, repaired cube | Random, repaired cube |",
+        "| :-- | :-- | :-- | :-- | :-- |",
+    ]
+    for comparison in (c for c in COMPARISONS if "ECHO" not in c.quantity):
+        cells, repaired = [], []
+        for split in ("fields", "random"):
+            fixed = as_printed(evidence["jimenez/choices"], comparison.id, split, FIXED)
+            verdict = claims.loc[f"{comparison.id}-{split}", "verdict"]
+            note = f"; {fixed['outcome']} as fixed" if verdict == "choice-dependent" else ""
+            cells.append(f"**{verdict}**{note}: {points(fixed)}")
+            again = as_printed(evidence["jimenez/repaired_comparisons"], comparison.id, split)
+            repaired.append(f"{again['outcome']}: {points(again)}")
+        claim = escape_markdown(f"{fixed['classes']} classes: {comparison.claim}")
+        lines.append(f"| {' | '.join([claim, *cells, *repaired])} |")
+    return "\n".join([*lines, ""])
+
+
+def as_printed(
+    table: pd.DataFrame, comparison: str, split: str, choice: str | None = None
+) -> pd.Series:
+    """Return a comparison's row with the paper's own number of features, which comes first."""
+    rows = table[(table["comparison"] == comparison) & (table["split"] == split)]
+    return (rows if choice is None else rows[rows["choice"] == choice]).iloc[0]
+
+
+def points(row: Mapping[str, float]) -> str:
+    """Return a difference in accuracy and its interval, in percentage points."""
+    mean, low, high = (
+        f"{100 * row[key]:+.1f}".replace("-", "−") for key in ("difference", "low", "high")
+    )
+    return f"{mean} ({low} to {high})"
+
+
+def with_headline(readme: str, evidence: Evidence) -> str:
+    """Return the README with the part between its headline markers written afresh."""
+    text, found = _BLOCK.subn(lambda _: headline(evidence), readme)
+    if found != 1:
+        raise ValueError(
+            "README.md needs the lines <!-- headline --> and <!-- /headline -->, once."
+        )
+    return text

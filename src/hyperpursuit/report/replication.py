@@ -1,0 +1,103 @@
+"""Assemble the replication's report."""
+
+import re
+from collections.abc import Mapping
+
+import pandas as pd
+import yaml
+
+from hyperpursuit.claims.ledger import PAPERS
+from hyperpursuit.claims.verdicts import MEANINGS, Evidence
+from hyperpursuit.replication.aviris.comparisons import COMPARISONS
+from hyperpursuit.report.findings import Findings
+from hyperpursuit.report.headline import headline
+from hyperpursuit.report.page import Block, Card, Exhibit, Listing, fill, render_page
+from hyperpursuit.report.tables import to_markdown
+from hyperpursuit.workflow.catalogue import Output, data_of, key_of
+from hyperpursuit.workflow.config import Config
+
+_TITLE = "Two papers on classification in high dimensions, replicated"
+_DETAILS = """\
+Criterion: {{ row.criterion }}.
+
+Value: {{ value }}. Evidence: [{{ row.evidence }}](#{{ anchor | safe }}).
+
+{% for outcome, runs in dependence.items() if runs %}
+*{{ outcome | capitalize }}* with: {{ runs }}.
+
+{% endfor %}
+"""
+
+
+def replication_report(
+    template: str,
+    deviations: str,
+    evidence: Evidence,
+    pictures: Mapping[str, bytes],
+    catalogue: Mapping[str, Output],
+    config: Config,
+    provenance: Mapping[str, str],
+) -> str:
+    """Return the report as HTML. Tables, pictures and the catalogue share their keys."""
+    findings, claims = Findings(evidence), evidence["claims"]
+    blocks: dict[str, Block] = {
+        key: Exhibit(
+            output.title,
+            output.caption,
+            pictures[key] if output.plot else None,
+            "" if output.plot else to_markdown(evidence[key], output.headings, output.math),
+            ", ".join(f"results/{name}.csv" for name in data_of(key, output)),
+        )
+        for key, output in catalogue.items()
+        if key.partition("/")[0] in PAPERS
+    }
+    blocks["config"] = Listing(
+        yaml.safe_dump(dict(config), sort_keys=False, default_flow_style=None),
+        "The config of this run",
+    )
+    for folder, paper in PAPERS.items():
+        blocks[f"claims-{folder}"] = [
+            _card(row, findings) for _, row in claims[claims["paper"] == paper].iterrows()
+        ]
+    errata = pd.concat(evidence[f"{folder}/errata"].assign(folder=folder) for folder in PAPERS)
+    wrong = errata[errata["id"].isin(claims.loc[claims["verdict"] == "corrected", "id"])]
+    columns = {
+        "id": "No.",
+        "topic": "Where",
+        "as_printed": "As printed",
+        "as_corrected": "Corrected",
+        "ocr": "OCR damage",
+    }
+    markdown = fill(
+        template,
+        title=_TITLE,
+        config=config,
+        findings=findings,
+        claims=claims,
+        meanings=MEANINGS,
+        headline=headline(evidence),
+        wrong=wrong,
+        wrong_table=to_markdown(wrong, columns, ["as_printed", "as_corrected"]),
+        deviations=re.sub(r"^#", "##", deviations, flags=re.MULTILINE),
+        provenance=provenance,
+    )
+    return render_page(_TITLE, markdown, blocks)
+
+
+def _card(row: pd.Series, findings: Findings) -> Card:
+    value = f"{row['value']:.4g}"
+    if row["low"] != row["high"]:
+        value += f" ({row['low']:.4g} to {row['high']:.4g})"
+    comparison, _, split = row["id"].rpartition("-")
+    varied = comparison in {c.id for c in COMPARISONS}
+    details = fill(
+        _DETAILS,
+        row=row,
+        value=value,
+        anchor=key_of(row["evidence"]),
+        dependence=findings.dependence(comparison, split) if varied else {},
+    )
+    numbered = re.fullmatch(r"[HJ]\d+", row["id"])
+    return Card(
+        row["verdict"], f"{row['id']}. " * bool(numbered) + row["claim"], details, row["id"]
+    )

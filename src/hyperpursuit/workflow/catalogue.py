@@ -1,0 +1,52 @@
+"""The list of figures and tables, with their captions."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import yaml
+from jinja2 import StrictUndefined, Template
+
+from hyperpursuit.workflow.config import Config
+
+
+class Output(NamedTuple):
+    """A figure if it names a `plot` function, else a table. See workflow/outputs.yaml."""
+
+    title: str
+    caption: str
+    plot: str | None = None
+    data: Sequence[str] | None = None
+    headings: Mapping[str, str] = {}
+    math: Sequence[str] = ()
+    counts_pixels: bool = False
+
+    @property
+    def formats(self) -> tuple[str, ...]:
+        return ("png", "pdf") if self.plot else ("md", "tex")
+
+
+def load_catalogue(file: Path, config: Config) -> dict[str, Output]:
+    """Return every output of this config, keyed by its path under results/, less the suffix."""
+    text = Template(file.read_text(encoding="utf-8"), undefined=StrictUndefined).render(config)
+    groups = yaml.safe_load(text)
+    folders = {"haralick": groups["haralick"], "jimenez": groups["jimenez"] | groups["scene"]}
+    folders |= {
+        f"scenes/{s}": groups["scene"] for s in config["scenes"] if s != config["paper_scene"]
+    }
+    return {
+        f"{folder}/{name}": Output(**entry)
+        for folder, entries in folders.items()
+        for name, entry in entries.items()
+    }
+
+
+def data_of(key: str, output: Output) -> list[str]:
+    """Return the keys of the CSV files that an output shows."""
+    folder = key.rpartition("/")[0]
+    return [key] if output.data is None else [f"{folder}/{name}" for name in output.data]
+
+
+def key_of(path: str) -> str:
+    """Return the key of a file under results/."""
+    return Path(path).relative_to("results").with_suffix("").as_posix()

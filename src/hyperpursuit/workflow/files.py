@@ -1,0 +1,34 @@
+"""Read and write a job's files. A file appears whole or not at all."""
+
+import pickle
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+# A class may be called "1" or "NA", and `kept` mixes a number with a word.
+_TEXT_COLUMNS = ["class", "other_class", "predicted", "kept", "last_bands"]
+
+
+def read(path: str | Path) -> Any:
+    """Return a CSV file as a table, a cached pickle as its object, and anything else as text."""
+    file = Path(path)
+    if file.suffix == ".csv":
+        text = dict.fromkeys(_TEXT_COLUMNS, str)
+        return pd.read_csv(file, dtype=text, keep_default_na=False, na_values=[""])
+    if file.suffix == ".pickle":
+        return pickle.loads(file.read_bytes())
+    return file.read_text(encoding="utf-8-sig")
+
+
+def write(path: str | Path, content: Any) -> None:
+    """Write a table as CSV, any object as a pickle, or else text or bytes."""
+    file = Path(path)
+    if file.suffix == ".pickle":
+        content = pickle.dumps(content)
+    elif isinstance(content, pd.DataFrame):
+        content = content.to_csv(index=False, float_format="%.10g", lineterminator="\n")
+    file.parent.mkdir(parents=True, exist_ok=True)
+    partial = file.with_name(f".{file.name}.partial")
+    partial.write_bytes(content.encode() if isinstance(content, str) else content)
+    partial.replace(file)

@@ -1,0 +1,80 @@
+"""Turn the config into the settings of each job on a scene."""
+
+from typing import Any
+
+from hyperpursuit.replication.aviris.records import FIXED, REPAIRED
+from hyperpursuit.workflow.config import Config
+
+EXPERIMENTS = (1, 2)
+# Experiment 1 shows both methods, in full and reduced; Experiment 2 only DA, reduced.
+_CHAINS = {
+    1: {"methods": ["DB", "DA"], "keep_all": True},
+    2: {"methods": ["DA"], "keep_all": False},
+}
+_PURSUIT_CHOICES = ("candidates", "search", "refine")
+
+
+class Plan:
+    """The runs of one config: the fixed choices, and each alternative tried alone."""
+
+    def __init__(self, config: Config) -> None:
+        self._config = config
+        self.seeds = list(range(config["first_seed"], config["first_seed"] + config["seeds"]))
+        self.study_seeds = self.seeds[: config["study_seeds"]]
+        self._alternatives = {
+            f"{name}={str(value).lower()}": config["choices"] | {name: value}
+            for name, values in config["alternatives"].items()
+            for value in values
+        }
+        self._choices = {FIXED: config["choices"], REPAIRED: config["choices"]} | self._alternatives
+
+    def seeds_of(self, choice: str) -> list[int]:
+        return self.study_seeds if choice in self._alternatives else self.seeds
+
+    def experiment(self, scene: str, number: int | str) -> Config:
+        return self._config["scenes"][scene][f"experiment{number}"]
+
+    def draws(self, scene: str, number: int | str, study: bool = False) -> dict[str, Any]:
+        """Return the settings that draw an experiment's training and test pixels."""
+        return {
+            "classes": self.experiment(scene, number)["classes"],
+            "seeds": self.study_seeds if study else self.seeds,
+            "guard": self._config["guard"],
+        }
+
+    def extraction(self, choice: str = FIXED) -> dict[str, Any]:
+        """Return the settings that DA and DBFE take in every experiment."""
+        shared = {key: self._config[key] for key in ("n_features", "eigenvalue_share")}
+        return shared | {"shrinkage": self._choices[choice]["shrinkage"]}
+
+    def pursuit(self, choice: str = FIXED) -> dict[str, Any]:
+        return {key: self._choices[choice][key] for key in _PURSUIT_CHOICES}
+
+    def fit(self, number: int | str, family: str, choice: str) -> dict[str, Any]:
+        """Return just the settings that the "direct" or the "pursuit" chains depend on."""
+        settings = _CHAINS[int(number)] | self.extraction(choice)
+        if family == "pursuit":
+            # Its second stage keeps every feature or none past the rank: completion is moot.
+            return settings | self.pursuit(choice)
+        if settings["keep_all"]:
+            settings["completion"] = self._choices[choice]["completion"]
+        return settings
+
+    def source(self, number: int, family: str, choice: str) -> str:
+        """Return the run whose results serve: the fixed one, if the choice changes nothing."""
+        same = self.fit(number, family, choice) == self.fit(number, family, FIXED)
+        return FIXED if same else choice
+
+    def run(self, scene: str, number: int, choice: str) -> Config:
+        """Return the columns that name a run in a table."""
+        classes = self.experiment(scene, number)["classes"]
+        return {"experiment": number, "classes": len(classes), "choice": choice}
+
+    def runs(self, scene: str, families: tuple[str, ...] = ("direct", "pursuit")) -> list[Config]:
+        """Return the fixed runs, and those whose choice changes one of `families`."""
+        return [
+            self.run(scene, n, choice)
+            for n in EXPERIMENTS
+            for choice in [FIXED, *self._alternatives]
+            if any(self.source(n, family, choice) == choice for family in families)
+        ]

@@ -1,0 +1,167 @@
+"""The real Snakefile, on a copy of the project, run from another folder on a second scene."""
+
+import hashlib
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+
+import numpy as np
+import pytest
+import yaml
+from conftest import ROOT
+
+from hyperpursuit.workflow.dependencies import library_files, module_files
+from hyperpursuit.workflow.files import read
+from hyperpursuit.workflow.lock import lock_folder
+
+TARGETS = ["results/scenes/thin/fig19.png", "results/scenes/thin/table2.tex", "results/jimenez/fig01.csv"]
+LIBRARY = "src/hyperpursuit/"
+
+
+class Project:
+    def __init__(self, folder, scene):
+        self.root, self.work = folder / "the project", folder / "elsewhere"
+        for name in ("config", "docs", "notebooks", "profiles", "results/expected", "scripts", "src", "workflow"):
+            shutil.copytree(ROOT / name, self.root / name)
+        for name in ("Snakefile", "README.md"):
+            shutil.copy(ROOT / name, self.root)
+        entry = yaml.safe_load((ROOT / "config/config.yaml").read_bytes())["scenes"]["indian_pines"]
+        for name, array in [("cube", scene.cube[..., ::8]), ("labels", scene.labels)]:
+            file = folder / f"{name}.npy"
+            np.save(file, array)
+            entry["files"][name] = {"path": str(file), "sha256": hashlib.sha256(file.read_bytes()).hexdigest()}
+        entry["experiment2"]["classes"][0]["name"] = "Corn {a} & 5% $x$"
+        self.overlay = folder / "thin.yaml"
+        self.overlay.write_text(yaml.safe_dump({"seeds": 2, "n_features": 6, "scenes": {"thin": entry}}))
+
+    def start(self, *arguments, work=None, overlay=True):
+        command = [sys.executable, "-m", "snakemake", "-s", self.root / "Snakefile"]
+        command += ["--configfile", self.overlay] * overlay + ["--directory", work or self.work]
+        return subprocess.Popen(
+            [*command, *arguments],
+            cwd=self.root.parent,
+            env=os.environ | {"PYTHONPATH": str(self.root / "src")},
+            stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, start_new_session=True,
+        )  # fmt: skip
+
+    def run(self, *arguments, succeeds=True, **options):
+        process = self.start(*arguments, **options)
+        output = process.communicate()[0]
+        assert (process.returncode == 0) == succeeds, output
+        return output
+
+    def pending(self, *arguments):
+        """The rules that would run now, with the family of chains if the rule has one."""
+        jobs = re.split(r"^(?:local)?rule ", self.run(*TARGETS, "-n", *arguments), flags=re.M)[1:]
+        return {" ".join([job.split(":")[0], *re.findall(r"family=(\w+)", job)]) for job in jobs}
+
+    @contextmanager
+    def edited(self, name):
+        file = self.root / name
+        text, times = file.read_bytes(), file.stat()
+        file.write_bytes(text + b"\nEDITED = True\n")
+        yield
+        file.write_bytes(text)
+        os.utime(file, ns=(times.st_atime_ns, times.st_mtime_ns))
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory, scene):
+    """A finished run, whose first attempt was killed in the middle of a fit."""
+    project = Project(tmp_path_factory.mktemp("workflow"), scene)
+    with project.start(*TARGETS) as process:
+        while not list(project.work.glob("logs/thin/*/fixed/*_fits.log")):
+            assert process.poll() is None, process.stdout.read()
+            time.sleep(0.05)
+        os.killpg(process.pid, signal.SIGKILL)
+    assert not (project.work / TARGETS[0]).exists()
+    project.run(*TARGETS)
+    return project
+
+
+def test_a_killed_run_resumes_and_a_second_run_does_nothing(project):
+    assert "Nothing to be done" in project.run(*TARGETS)
+    assert len(read(project.work / "results/scenes/thin/fig19.csv")) == 2 * 2 * 2 * 4
+    assert (project.work / "results/scenes/thin/fig19.pdf").read_bytes().startswith(b"%PDF")
+    assert r"Corn \{a\} \& 5\% \$x\$ & 52" in read(project.work / TARGETS[1])
+    assert [path.name for path in (project.root / "results").iterdir()] == ["expected"]
+
+
+def test_results_do_not_depend_on_the_number_of_cores(project, tmp_path):
+    table = "results/scenes/thin/fig19.csv"
+    project.run(table, "--cores", "1", work=tmp_path)
+    assert (tmp_path / table).read_bytes() == (project.work / table).read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("file", "rerun"),
+    [
+        (LIBRARY + "plots/style.py", {"plot"}),
+        ("scripts/typeset_table.py", {"typeset_table"}),
+        (LIBRARY + "geometry.py", {"volumes"}),
+        (LIBRARY + "echo_fields.py", {"score direct", "score pursuit", "fig19", "plot"}),
+        (LIBRARY + "pursuit/kernels.py", {"fit pursuit", "score pursuit", "fig19", "plot"}),
+    ],
+)
+def test_an_edit_reruns_what_depends_on_it_and_no_more(file, rerun, project):
+    with project.edited(file):
+        assert project.pending() == rerun
+
+
+@pytest.mark.parametrize(
+    ("setting", "rerun"),
+    [
+        ("geometry={max_dimension: 12}", {"volumes"}),
+        ("classifiers={annexation: 1}", {"score direct", "score pursuit", "fig19", "plot"}),
+        ("choices={search: hybrid}", {"fit pursuit", "score pursuit", "fig19", "plot"}),
+    ],
+)
+def test_a_setting_reruns_what_depends_on_it_and_no_more(setting, rerun, project):
+    assert project.pending("--config", setting) == rerun
+
+
+def test_a_misspelt_key_stops_the_run_by_name(project):
+    output = project.run("--config", "gaurd=3", succeeds=False)
+    assert "gaurd: unknown key. Did you mean guard?" in output
+    assert "Traceback" not in output
+
+
+def test_a_live_run_keeps_a_second_one_out(project):
+    lock = lock_folder(project.work / ".snakemake")
+    output = project.run("results/jimenez/cases.csv", succeeds=False)
+    lock.release()
+    assert "Another run is at work" in output
+
+
+def test_check_passes_and_then_fails_on_a_changed_number(project, tmp_path):
+    shutil.copytree(ROOT / "results/expected", tmp_path / "results")
+    arguments, options = ("check", "--allowed-rules", "check"), {"work": tmp_path, "overlay": False}
+    assert "agree with results/expected" in project.run(*arguments, **options)
+    file = tmp_path / "results/jimenez/fig18.csv"
+    table = read(file)
+    expected, table.loc[6, "accuracy"] = table.loc[6, "accuracy"], 0.999
+    table.to_csv(file, index=False)
+    output = project.run(*arguments, succeeds=False, **options)
+    assert f"jimenez/fig18.csv: row 7 (line 8), column accuracy: got 0.999, expected {expected}" in output
+
+
+@pytest.mark.parametrize(
+    "name", ["hyperpursuit.replication.aviris.training_size", "hyperpursuit.plots.curves"]
+)
+def test_derived_dependencies_are_the_modules_that_python_loads(name):
+    code = f"import sys, {name}\nfor n, m in sys.modules.items():\n"
+    code += "    if n.startswith('hyperpursuit'): print(m.__file__)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).splitlines()
+    assert {str(file) for file in library_files(*module_files(name))} == set(loaded)
+
+
+def test_the_mathematics_imports_no_files_plots_or_workflow():
+    names = ["elliptical", "geometry", "bhattacharyya", "echo", "discriminant", "decision_boundary", "pursuit.estimator"]
+    files = library_files(*(file for name in names for file in module_files(f"hyperpursuit.{name}")))
+    assert {file.parent.name for file in files} == {"hyperpursuit", "elliptical", "pursuit"}
+    assert "scenes.py" not in {file.name for file in files}

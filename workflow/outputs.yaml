@@ -1,0 +1,338 @@
+# Every figure and table. The report and `snakemake --report` both take their captions from here.
+#
+#   plot      the function under hyperpursuit.plots; without it, the output is a table
+#   data      the CSV files shown, if not just the one of the same name
+#   headings  a table's columns; math, those of them that hold LaTeX
+#   counts_pixels  `check` allows this table's accuracies the config's tolerances.accuracy
+#
+# Captions are plain text. Double braces take values from the config.
+{% set intervals = "Whiskers are 95% intervals over " ~ seeds ~ " seeds." %}
+{% set study_bands = "Bands are 95% intervals over " ~ [study_seeds, seeds] | min ~ " seeds." %}
+{% set illustration = "The paper's parameters are lost. Ours were chosen to fit its text, so they illustrate the claim and cannot confirm it." %}
+{% set histograms = "Each panel shows the projection of median normality, standardised, with the normal curve. KS is the mean Kolmogorov–Smirnov distance from normal over " ~ projections.directions ~ " random directions." %}
+{% set retained = "Kept is the mean share of the classes' Bhattacharyya distance that survives the projection." %}
+{% set maps = "First seed, fields split. The whole scene is classified, land of other classes included. White is rejected, or unused in the top row." %}
+{% set percent = "%g%%" | format(100 * classifiers.threshold) %}
+
+haralick:
+  table1:
+    title: Table 1. Normalising constants and covariance scales
+    caption: >-
+      The constant c and the scale s, for A = I. Each formula as printed and as corrected, and its
+      value beside direct quadrature and a Monte Carlo estimate from {{ haralick.tables.samples }}
+      points, with its standard error (SE). The shape is m or k; the dimension and shapes are ours.
+    headings:
+      { form: Form, f: f, N: N, shape: Shape, quantity: Entry, printed_formula: As printed,
+        corrected_formula: Corrected, printed: Printed value, corrected: Corrected value,
+        quadrature: Quadrature, sampled: Sampled, sampled_se: SE }
+    math: [f, printed_formula, corrected_formula]
+  table2:
+    title: Table 2. Lower bounds on accuracy
+    caption: >-
+      Each bound as printed and as corrected, checked as in Table 1, beside the exact accuracy and
+      a Monte Carlo run of the linear rule. P is the regularised incomplete gamma function, and B
+      with a subscript the incomplete beta function.
+    headings:
+      { form: Form, N: N, shape: Shape, r0: r0, printed_formula: As printed,
+        corrected_formula: Corrected, printed: Printed value, corrected: Corrected value,
+        quadrature: Quadrature, sampled: Sampled, exact: Exact accuracy, linear_rule: Linear rule,
+        linear_rule_se: SE }
+    math: [printed_formula, corrected_formula]
+  bound_by_distance:
+    title: The bound and the exact accuracy against distance
+    plot: haralick.bound_by_distance
+    caption: >-
+      Solid lines are the exact accuracy and dashed ones the bound; they meet at N = 1. The exact
+      accuracy of the normal form does not depend on N, nor does that of Pearson VII at a fixed
+      {{ haralick.shapes.pearson7_degrees }} degrees of freedom. Gamma has
+      k = {{ haralick.shapes.gamma_k }}, and Pearson II has m = {{ haralick.shapes.pearson2_m }}.
+  bound_by_dimension:
+    title: The bound and the exact accuracy against dimension
+    plot: haralick.bound_by_dimension
+    caption: >-
+      At a fixed distance r0 the bound sinks to one half, which is guessing, as N grows.
+  wilson_hilferty:
+    title: Error of the Wilson–Hilferty approximation
+    plot: haralick.wilson_hilferty
+    caption: The approximate χ² probability less the exact one. It errs both ways, so it is no bound.
+  binomial_identity:
+    title: The binomial identity
+    plot: haralick.binomial_identity
+    caption: >-
+      The chance that a Pearson VII radius is below r0/2, at m = {{ haralick.shortcuts.binomial_m }}
+      (lines), and the paper's binomial tail (dots). The identity needs an even N.
+  bahadur:
+    title: Bahadur's bounds
+    plot: haralick.bahadur
+    caption: >-
+      Bounds on a binomial tail, with {{ haralick.shortcuts.trials }} trials and
+      p = {{ haralick.shortcuts.probability }}. The printed formula serves right of the dotted
+      line, where k exceeds the mean. Left of it, the complement is bounded instead.
+  quadratic_rule:
+    title: The quadratic rule for equal determinants
+    caption: >-
+      Two crossed ellipses in the plane, with {{ haralick.rules.samples }} simulated points each.
+      Agreement is the share of points on which the quadratic rule and the likelihood rule decide
+      alike. The last three columns are accuracies.
+    headings:
+      { form: Form, shape: Shape, monotone: Monotone f, agreement: Agreement,
+        likelihood_rule: Likelihood rule, quadratic_rule: Quadratic rule, linear_rule: Linear rule }
+  feature_selection:
+    title: Feature selection by distance
+    plot: haralick.feature_selection
+    caption: >-
+      Every subset of {{ haralick.rules.subset_size }} of the {{ haralick.rules.features }}
+      correlated features of two simulated Pearson VII classes. Dots are the linear rule's
+      accuracy on {{ haralick.rules.samples }} points.
+  errata: &errata
+    title: Errata
+    caption: >-
+      Each erratum with a worked example. The reference is computed without either formula. We have
+      only OCR text of the paper: the last column is our judgement of whether damage to the scan,
+      not the authors, could be the cause.
+    headings:
+      { id: "No.", topic: Where, as_printed: As printed, as_corrected: Corrected, example: Example,
+        printed: Printed value, corrected: Corrected value, reference: Reference, ocr: OCR damage }
+    math: [as_printed, as_corrected]
+
+jimenez:
+  fig01:
+    title: Fig 1. A ball in its cube
+    plot: geometry.ball_in_cube
+    caption: The share of a cube that its inscribed ball fills, on a linear and a logarithmic scale.
+  fig02:
+    title: Fig 2. The outer shell
+    plot: geometry.shells
+    caption: >-
+      The share of a ball in a shell of {{ geometry.shell_thickness }} times its radius. Added from
+      section II.C: an ellipsoid whose semi-axes lose the shares
+      {{ geometry.ellipsoid_thicknesses | join(", ") }} in turn (our choice), and the paper's lower
+      bound for it.
+  fig03:
+    title: Fig 3. Lengths of normal vectors
+    plot: geometry.lengths
+    caption: >-
+      The length r and its square R of {{ concentration.samples }} vectors with N(0, 1)
+      coordinates. Each panel gives the sample's mean ± standard deviation, then the exact ones.
+  fig04:
+    title: Fig 4. Lengths of uniform vectors
+    plot: geometry.lengths
+    caption: As Fig 3, for U(−1, 1) coordinates.
+  fig05:
+    title: Fig 5. The diagonal and the axes
+    plot: geometry.diagonal_angle
+    caption: The angle between a diagonal of the cube and any axis.
+  fig06:
+    title: Fig 6. Projections tend to normal
+    plot: schematics.projections_tend_to_normal
+    data: []
+    caption: A schematic, redrawn from the paper's text.
+  fig07:
+    title: Fig 7. Random projections of a uniform class
+    plot: projections.histograms
+    caption: "{{ histograms }}"
+  fig09:
+    title: Fig 9. Random projections of two normal classes
+    plot: projections.histograms
+    caption: >-
+      The means lie {{ projections.class_gap }} standard deviations apart, in the first dimension
+      only; that choice is ours. {{ histograms }} {{ retained }}
+{% for n, first, leader in [(1, 11, "mean over the covariance"), (2, 14, "covariance over the mean")] %}
+{% set run = simulation1 if n == 1 else simulation2 %}
+  fig{{ first }}:
+    title: Fig {{ first }}. Three classifiers in simulation {{ n }}
+    plot: simulations.accuracies
+    caption: >-
+      The means differ by {{ run.mean_gap }} in the first {{ run.mean_dimensions }} dimensions, and
+      the variances by a factor of {{ run.variance_ratio }} in the first
+      {{ run.variance_dimensions }}. Accuracy on fresh points after training on {{ run.train }} a
+      class: means of {{ run.draws }} draws, with 95% bands that are thinner than the lines. ML Cov
+      sees data from which each class's mean was removed. {{ illustration }}
+  fig{{ first + 1 }}:
+    title: Fig {{ first + 1 }}. Bhattacharyya terms in simulation {{ n }}
+    plot: simulations.terms
+    caption: Lines are exact. Dots are the mean estimates from the training points of Fig {{ first }}.
+  fig{{ first + 2 }}:
+    title: Fig {{ first + 2 }}. Ratio of the terms in simulation {{ n }}
+    plot: simulations.ratio
+    caption: The {{ leader }} term of Fig {{ first + 1 }}.
+{% endfor %}
+  cases:
+    title: Cases 1 and 2
+    plot: simulations.cases
+    caption: >-
+      The true ratio of the Bhattacharyya terms against its bound, with k = √d and parameters of our
+      choosing. In the counter-example just one variance differs, which is all that Case 1 asks for.
+  fig17:
+    title: Fig 17. The processing chain
+    plot: schematics.processing_chain
+    data: []
+    caption: A schematic, redrawn from the paper's text. Every stage learns from the labelled pixels.
+  damage:
+    title: A byte is missing from the cube
+    plot: bands.damage
+    caption: >-
+      How often each byte occurs in the cube's 16-bit values. Byte 13, the carriage return, never
+      does, and byte 10, the line feed, stands in for it. The repair restores high bytes only.
+{% for n in (18, 19) %}
+  fig{{ n }}_repaired:
+    title: Fig {{ n }} on the repaired cube
+    counts_pixels: true
+    plot: accuracy.by_classifier
+    caption: The same pixels, seeds and choices as Fig {{ n }}. The repair is ours. {{ intervals }}
+{% endfor %}
+  repaired_comparisons:
+    title: The comparisons on the repaired cube
+    counts_pixels: true
+    caption: >-
+      Differences in test accuracy, paired over {{ seeds }} seeds, with 95% intervals. A comparison
+      holds if the whole interval lies above the margin.
+    headings:
+      { classes: Classes, quantity: Comparison, split: Split, kept: Kept, difference: Difference,
+        low: Low, high: High, margin: Margin, outcome: Outcome }
+
+# Built for every scene.
+scene:
+  fig08:
+    title: Fig 8. Random projections of one real class
+    plot: projections.histograms
+    caption: Each projection draws its bands at random. {{ histograms }}
+  fig10:
+    title: Fig 10. Random projections of two real classes
+    plot: projections.histograms
+    caption: As Fig 8, for two classes together. {{ retained }}
+  hughes:
+    title: The Hughes effect
+    counts_pixels: true
+    plot: curves.hughes
+    caption: >-
+      ML on the classes of Experiment 1, with features that are sums of adjacent bands. The paper
+      cites this effect and shows no figure of it. {{ study_bands }}
+  table1:
+    title: Table 1. Classes and samples of Experiment 1
+    caption: >-
+      The paper's counts beside ours. In the fields split, the guard around the training patches can
+      leave a class short of test pixels; the range is over {{ seeds }} seeds.
+    headings: &counts
+      { class: Class, train_paper: "Training, paper", train_used: "Training, here",
+        test_paper: "Test, paper", test_random: "Test, random", test_fields_min: "Test, fields: least",
+        test_fields_max: "Test, fields: most" }
+  table2:
+    title: Table 2. Classes and samples of Experiment 2
+    caption: >-
+      The fields split tests on whole fields. A class with no other field, as Corn in Indian Pines,
+      trains inside its test field, and loses those pixels and their guard from the test set.
+    headings: *counts
+  fig18:
+    title: Fig 18. Accuracy in Experiment 1
+    counts_pixels: true
+    plot: accuracy.by_classifier
+    caption: >-
+      Left, {{ n_features }} features as printed: the second stage is then an invertible map, so PPDB
+      and PPDA both equal projection pursuit alone. Right, DA keeps one fewer than the classes, and
+      DB keeps {{ "%g" | format(100 * eigenvalue_share) }}% of its eigenvalues' sum, in at most
+      {{ n_features }} features. Rejected pixels count as errors. {{ intervals }}
+  fig18_maps:
+    title: Class maps of Experiment 1
+    plot: maps.class_maps
+    data: [fig18_maps, table1]
+    caption: The reduced features of Fig 18. {{ maps }}
+  fig19:
+    title: Fig 19. Accuracy in Experiment 2
+    counts_pixels: true
+    plot: accuracy.by_classifier
+    caption: >-
+      Both chains end in one feature fewer than the classes. Rejected pixels count as errors.
+      {{ intervals }}
+  fig19_maps:
+    title: Class maps of Experiment 2
+    plot: maps.class_maps
+    data: [fig19_maps, table2]
+    caption: "{{ maps }}"
+  errata: *errata
+  training_size:
+    title: Accuracy against training size
+    counts_pixels: true
+    plot: curves.training_size
+    caption: >-
+      ML on the reduced features, with equally many training pixels in each class. DB needs more
+      pixels a class than there are bands. DA shrunk has {{ "%g" | format(100 * control_shrinkage) }}%
+      shrinkage to the diagonal. The lower rows are differences, paired over seeds. Test pixels
+      change with the training size. {{ study_bands }}
+  choices:
+    title: The comparisons under other choices
+    counts_pixels: true
+    plot: choices.comparisons
+    caption: >-
+      Each row changes one choice. A comparison holds where its 95% interval lies right of the
+      dashed line, and fails where it lies left of it. The fixed row has {{ seeds }} seeds and the
+      others {{ [study_seeds, seeds] | min }}. Open markers are the reduced panel of Fig 18.
+      Experiment 2 needs no completion.
+  index_accuracy:
+    title: Projection index against test accuracy
+    counts_pixels: true
+    plot: choices.index_accuracy
+    caption: >-
+      The index is the least Bhattacharyya distance on the training pixels; the accuracy is PPDA's,
+      reduced, under ML. Small dots are seeds, and large markers their means with 95% intervals.
+      Where the index rises and the accuracy falls, the search overfits.
+  band_groups:
+    title: The band groups that projection pursuit picks
+    plot: bands.band_groups
+    caption: >-
+      Mean training spectra of the first seed of the fields split, over its groups in alternate
+      shades. Below, the weights within those groups, and the share of all {{ seeds }} seeds that cut
+      after each band.
+  per_class:
+    title: Accuracy of each class
+    counts_pixels: true
+    plot: accuracy.per_class
+    caption: The share of each class's test pixels that ML gets right, on reduced features. {{ intervals }}
+  kappa:
+    title: Kappa
+    counts_pixels: true
+    plot: accuracy.kappa
+    caption: Cohen's kappa on reduced features, with rejected pixels as errors. {{ intervals }}
+  confusion1:
+    title: Confusion matrices of Experiment 1
+    counts_pixels: true
+    plot: accuracy.confusions
+    caption: &confusions >-
+      Percent of each true class (rows) given to each class (columns, in the same order), by ML on
+      reduced features. Means over {{ seeds }} seeds; a blank cell rounds to zero.
+  confusion2:
+    title: Confusion matrices of Experiment 2
+    counts_pixels: true
+    plot: accuracy.confusions
+    caption: *confusions
+  rejected:
+    title: What the threshold really rejects
+    counts_pixels: true
+    plot: accuracy.rejections
+    caption: >-
+      The share of test pixels that the {{ percent }} threshold rejects. Black ticks show what
+      exactly normal classes would lose to ML's threshold, only because their means and covariances
+      are estimated. {{ intervals }}
+  radii:
+    title: Mahalanobis radii of real classes
+    counts_pixels: true
+    plot: ellipses.radii
+    caption: >-
+      The share of a class's test pixels beyond each radius, in Experiment 1's projection pursuit
+      features, against three laws. The estimated normal allows for the error in the mean and
+      covariance. Pearson VII is fitted to leave-one-out radii of the training pixels alone. Means
+      over {{ seeds }} seeds.
+  radii_misfit:
+    title: Misfit of the three laws
+    caption: >-
+      The Kolmogorov–Smirnov distance between the test pixels' radii and each law, averaged over the
+      classes, with its 95% interval over {{ seeds }} seeds. Less is better.
+    headings: { split: Split, law: Law, ks: Distance, low: Low, high: High }
+  class_pairs:
+    title: Haralick's accuracies on real class pairs
+    counts_pixels: true
+    plot: ellipses.class_pairs
+    caption: >-
+      For each pair of classes, in the features of projection pursuit: the normal form's bound and
+      exact accuracy, from the training pixels, and the accuracy of the same linear rule on the test
+      pixels, with both classes weighted equally. Means over {{ seeds }} seeds.

@@ -1,0 +1,52 @@
+# Figures and typeset tables, as listed in workflow/outputs.yaml. They read only CSV files.
+
+
+rule plot:
+    """Draw one figure."""
+    input:
+        shown_tables,
+    output:
+        png=report(
+            "results/{key}.png",
+            caption="../report/caption.rst",
+            category=paper_of,
+            labels=lambda w: {"Title": CATALOGUE[w.key].title},
+        ),
+        pdf="results/{key}.pdf",
+    log:
+        "logs/{key}_plot.log",
+    wildcard_constraints:
+        key=one_of(key for key in CATALOGUE if CATALOGUE[key].plot),
+    conda:
+        ENVIRONMENT
+    params:
+        call=lambda w: call(f"plots.{CATALOGUE[w.key].plot}", "scripts/plot.py"),
+        caption=lambda w: CATALOGUE[w.key].caption,
+    script:
+        "../../scripts/plot.py"
+
+
+rule typeset_table:
+    """Write one table as Markdown and LaTeX."""
+    input:
+        shown_tables,
+    output:
+        md=report(
+            "results/{key}.md",
+            caption="../report/caption.rst",
+            category=paper_of,
+            labels=lambda w: {"Title": CATALOGUE[w.key].title},
+        ),
+        tex="results/{key}.tex",
+    log:
+        "logs/{key}_table.log",
+    wildcard_constraints:
+        key=one_of(key for key in CATALOGUE if not CATALOGUE[key].plot),
+    conda:
+        ENVIRONMENT
+    params:
+        layout=lambda w: pick("headings", "math", section=CATALOGUE[w.key]._asdict()),
+        caption=lambda w: CATALOGUE[w.key].caption,
+        code=code_of("scripts/typeset_table.py"),
+    script:
+        "../../scripts/typeset_table.py"
