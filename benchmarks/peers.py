@@ -21,8 +21,12 @@ X, y = scene.samples(random_split(scene.labels, plans, np.random.default_rng(0))
 
 def row(task: str, threads: int, *contenders: Callable[[], object]) -> None:
     with threadpool_limits(threads):
-        ours, *peers = (min(timeit.repeat(run, number=1, repeat=5)) for run in contenders)
-    print(f"| {task} | {threads} | {1000 * ours:.0f} | " + " | ".join(f"{t / ours:.1f}×" for t in peers) + " |")
+        ours, *peers = (min(timeit.repeat(run, number=1, repeat=7)) for run in contenders)
+    print(
+        f"| {task} | {threads} | {1000 * ours:.0f} | "
+        + " | ".join(f"{t / ours:.1f}×" for t in peers)
+        + " |"
+    )
 
 
 def compare(step: int, tiles: int, threads: int) -> None:
@@ -39,7 +43,12 @@ def compare(step: int, tiles: int, threads: int) -> None:
         lambda: spectral.GaussianClassifier(classes()).classify_image(cube),
     )
     row(f"ML, {size}", threads, lambda: GaussianClassifier().fit(train, y).predict(pixels), *peers)
-    row(f"ECHO, {size}", threads, lambda: Echo(GaussianClassifier().fit(train, y)).predict(cube), *peers)
+    row(
+        f"ECHO, {size}",
+        threads,
+        lambda: Echo(GaussianClassifier().fit(train, y)).predict(cube),
+        *peers,
+    )
     row(
         f"DA, {size}",
         threads,

@@ -11,5 +11,6 @@ if TYPE_CHECKING:
 
 with logged(snakemake.log[0]):
     plot = library_function(snakemake.params.call["function"])
-    for suffix, content in render(plot, *map(read, snakemake.input)).items():
+    files = render(plot, *map(read, snakemake.input), formats=snakemake.output.keys())
+    for suffix, content in files.items():
         write(snakemake.output[suffix], content)

@@ -48,4 +48,6 @@ def config():
 def references():
     """The committed results, keyed as evidence. Copy a table before changing it."""
     folder = ROOT / "results/expected"
-    return {f.relative_to(folder).with_suffix("").as_posix(): read(f) for f in folder.rglob("*.csv")}
+    return {
+        f.relative_to(folder).with_suffix("").as_posix(): read(f) for f in folder.rglob("*.csv")
+    }

@@ -52,7 +52,9 @@ def test_every_section_refuses_unknown_keys(config):
         section[f"typo{number}x"] = 1
     with pytest.raises(ValueError) as error:
         validate(config, SCHEMA)
-    assert [number for number in range(len(found)) if f"typo{number}x" not in str(error.value)] == []
+    assert [
+        number for number in range(len(found)) if f"typo{number}x" not in str(error.value)
+    ] == []
 
 
 def test_numbers_typed_as_text_are_read_as_numbers(config):

@@ -10,7 +10,9 @@ from hyperpursuit.elliptical import custom
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-@pytest.mark.parametrize("page", [ROOT / "README.md", ROOT / "docs/library.md"], ids=lambda p: p.name)
+@pytest.mark.parametrize(
+    "page", [ROOT / "README.md", ROOT / "docs/library.md"], ids=lambda p: p.name
+)
 def test_the_examples_run(page):
     blocks = re.findall(r"```python\n(.*?)```", page.read_text(encoding="utf-8"), re.S)
     names = {}
@@ -25,7 +27,11 @@ def test_the_docstring_examples_hold(module):
 
 
 def test_links_lead_somewhere():
-    links = [(p, to) for p in PAGES for to in re.findall(r"\]\(([^)#:]+)[)#]", p.read_text(encoding="utf-8"))]
+    links = [
+        (p, to)
+        for p in PAGES
+        for to in re.findall(r"\]\(([^)#:]+)[)#]", p.read_text(encoding="utf-8"))
+    ]
     assert links
     assert [to for page, to in links if not (page.parent / to).exists()] == []
 

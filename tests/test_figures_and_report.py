@@ -22,7 +22,9 @@ from hyperpursuit.workflow.provenance import provenance
 
 CONFIG = yaml.safe_load((ROOT / "config/config.yaml").read_bytes())
 CATALOGUE = load_catalogue(ROOT / "workflow/outputs.yaml", CONFIG)
-CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+CHROMIUM = next(
+    filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+)
 HOSTILE = "<script>x</script> | $a_b$ *c* [d](e) & 5%\n::: config"
 
 
@@ -38,14 +40,20 @@ def drawn(references):
                 figures.append(library_function(f"plots.{name}")(*tables))
                 return figures[0]
 
-            png = render(plot, *(references[name] for name in data_of(key, output)), formats=["png"])["png"]
+            png = render(
+                plot, *(references[name] for name in data_of(key, output)), formats=["png"]
+            )["png"]
             found[key] = png, layout_faults(figures[0])
     return found
 
 
 def layout_faults(figure):
     texts = [text for ax in figure.axes for text in (ax.title, ax.xaxis.label, ax.yaxis.label)]
-    artists = [a for a in [*texts, *figure.texts, *figure.legends] if not isinstance(a, Text) or a.get_text()]
+    artists = [
+        a
+        for a in [*texts, *figure.texts, *figure.legends]
+        if not isinstance(a, Text) or a.get_text()
+    ]
     figure.draw_without_rendering()
     boxes = [(artist, artist.get_window_extent()) for artist in artists]
     page = figure.bbox.padded(1)
@@ -58,9 +66,14 @@ def layout_faults(figure):
 
 
 def report_from(evidence, drawn):
-    template, deviations = read(ROOT / "workflow/report/report.md"), read(ROOT / "docs/deviations.md")
+    template, deviations = (
+        read(ROOT / "workflow/report/report.md"),
+        read(ROOT / "docs/deviations.md"),
+    )
     pictures = {key: png for key, (png, _) in drawn.items()}
-    return replication_report(template, deviations, evidence, pictures, CATALOGUE, CONFIG, provenance(ROOT))
+    return replication_report(
+        template, deviations, evidence, pictures, CATALOGUE, CONFIG, provenance(ROOT)
+    )
 
 
 def assert_works_offline(file):
@@ -75,7 +88,12 @@ def assert_works_offline(file):
         widths = page.evaluate("[...document.images].map(image => image.naturalWidth)")
         assert len(widths) == sum(bool(output.plot) for output in CATALOGUE.values())
         assert min(widths) > 500
-        assert page.evaluate("[...document.links].filter(a => !document.getElementById(a.hash.slice(1))).length") == 0
+        assert (
+            page.evaluate(
+                "[...document.links].filter(a => !document.getElementById(a.hash.slice(1))).length"
+            )
+            == 0
+        )
         assert page.locator("math").count() > 50
         assert not re.search(r"\$|\\frac|:::|\bnan\b|\| ", page.inner_text("main"))
         for width in (1280, 360):
@@ -123,7 +141,9 @@ def test_users_text_stays_text():
         "table": Exhibit(HOSTILE, HOSTILE, markdown=to_markdown(table)),
         "cards": [Card("reproduced", HOSTILE, fill("{{ name }}", name=HOSTILE), "card")],
     }
-    page = render_page(HOSTILE, fill("{{ name }}\n\n::: table\n\n::: cards\n", name=HOSTILE), blocks)
+    page = render_page(
+        HOSTILE, fill("{{ name }}\n\n::: table\n\n::: cards\n", name=HOSTILE), blocks
+    )
     assert page.count("&lt;script&gt;x&lt;/script&gt; | $a_b$ *c* [d](e) &amp; 5%") == 8
     assert not re.search("<script|<math|<em|<a ", page)
     assert r"\textbar{} \$a\_b\$ {*}c{*} {[}d](e) \& 5\%" in to_latex(table)

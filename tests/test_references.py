@@ -11,7 +11,9 @@ from PIL import Image
 from hyperpursuit.workflow.comparison import Tolerances, compare_all
 from hyperpursuit.workflow.references import accept, check
 
-TABLE = pd.DataFrame({"seed": [0, 1], "bands": ["4 9", "5 9"], "accuracy": [0.5, 0.6], "ks": [0.1, np.nan]})
+TABLE = pd.DataFrame(
+    {"seed": [0, 1], "bands": ["4 9", "5 9"], "accuracy": [0.5, 0.6], "ks": [0.1, np.nan]}
+)
 
 
 @pytest.fixture
@@ -23,7 +25,11 @@ def tolerances(config):
     ("column", "values", "message"),
     [
         ("accuracy", [0.5019, 0.6], None),
-        ("accuracy", [0.5, 0.6021], "a.csv: row 2 (line 3), column accuracy: got 0.6021, expected 0.6"),
+        (
+            "accuracy",
+            [0.5, 0.6021],
+            "a.csv: row 2 (line 3), column accuracy: got 0.6021, expected 0.6",
+        ),
         ("accuracy", [np.nan, 0.6], "row 1 (line 2), column accuracy: got nan"),
         ("accuracy", [0.5, "oops"], "row 2 (line 3), column accuracy: got oops"),
         ("ks", [0.10000001, np.nan], None),
@@ -34,13 +40,17 @@ def tolerances(config):
     ],
 )
 def test_one_changed_cell(column, values, message, tolerances):
-    lines = compare_all({"a.csv": TABLE.assign(**{column: values})}, {"a.csv": TABLE}, tolerances, ["a.csv"])
+    lines = compare_all(
+        {"a.csv": TABLE.assign(**{column: values})}, {"a.csv": TABLE}, tolerances, ["a.csv"]
+    )
     assert len(lines) == bool(message)
     assert all(message in line for line in lines)
 
 
 def test_only_tables_that_count_pixels_get_the_accuracy_tolerance(tolerances):
-    assert compare_all({"a.csv": TABLE.assign(accuracy=[0.501, 0.6])}, {"a.csv": TABLE}, tolerances, [])
+    assert compare_all(
+        {"a.csv": TABLE.assign(accuracy=[0.501, 0.6])}, {"a.csv": TABLE}, tolerances, []
+    )
 
 
 def test_missing_rows_and_files(tolerances):

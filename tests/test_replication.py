@@ -26,7 +26,9 @@ def test_no_pixel_outside_the_training_set_steers_a_fit(scene, config):
     trained = np.isin(np.arange(145 * 145), draws.splits[draws.first].train).reshape(145, 145)
     blanked = scene._replace(cube=scene.cube * trained[..., None], labels=scene.labels * trained)
     for fit, family in [(fit_direct, "direct"), (fit_pursuit, "pursuit")]:
-        whole, blind = (fit(s, draws, [0], **plan.fit(1, family, "fixed")) for s in (scene, blanked))
+        whole, blind = (
+            fit(s, draws, [0], **plan.fit(1, family, "fixed")) for s in (scene, blanked)
+        )
         assert len(whole[draws.first].matrices) == 4
         for chain, matrix in whole[draws.first].matrices.items():
             assert_array_equal(blind[draws.first].matrices[chain], matrix)

@@ -19,14 +19,27 @@ from hyperpursuit.workflow.dependencies import library_files, module_files
 from hyperpursuit.workflow.files import read
 from hyperpursuit.workflow.lock import lock_folder
 
-TARGETS = ["results/scenes/thin/fig19.png", "results/scenes/thin/table2.tex", "results/jimenez/fig01.csv"]
+TARGETS = [
+    "results/scenes/thin/fig19.png",
+    "results/scenes/thin/table2.tex",
+    "results/jimenez/fig01.csv",
+]
 LIBRARY = "src/hyperpursuit/"
 
 
 class Project:
     def __init__(self, folder, scene):
         self.root, self.work = folder / "the project", folder / "elsewhere"
-        for name in ("config", "docs", "notebooks", "profiles", "results/expected", "scripts", "src", "workflow"):
+        for name in (
+            "config",
+            "docs",
+            "notebooks",
+            "profiles",
+            "results/expected",
+            "scripts",
+            "src",
+            "workflow",
+        ):
             shutil.copytree(ROOT / name, self.root / name)
         for name in ("Snakefile", "README.md"):
             shutil.copy(ROOT / name, self.root)
@@ -34,10 +47,15 @@ class Project:
         for name, array in [("cube", scene.cube[..., ::8]), ("labels", scene.labels)]:
             file = folder / f"{name}.npy"
             np.save(file, array)
-            entry["files"][name] = {"path": str(file), "sha256": hashlib.sha256(file.read_bytes()).hexdigest()}
+            entry["files"][name] = {
+                "path": str(file),
+                "sha256": hashlib.sha256(file.read_bytes()).hexdigest(),
+            }
         entry["experiment2"]["classes"][0]["name"] = "Corn {a} & 5% $x$"
         self.overlay = folder / "thin.yaml"
-        self.overlay.write_text(yaml.safe_dump({"seeds": 2, "n_features": 6, "scenes": {"thin": entry}}))
+        self.overlay.write_text(
+            yaml.safe_dump({"seeds": 2, "n_features": 6, "scenes": {"thin": entry}})
+        )
 
     def start(self, *arguments, work=None, overlay=True):
         command = [sys.executable, "-m", "snakemake", "-s", self.root / "Snakefile"]
@@ -147,7 +165,10 @@ def test_check_passes_and_then_fails_on_a_changed_number(project, tmp_path):
     expected, table.loc[6, "accuracy"] = table.loc[6, "accuracy"], 0.999
     table.to_csv(file, index=False)
     output = project.run(*arguments, succeeds=False, **options)
-    assert f"jimenez/fig18.csv: row 7 (line 8), column accuracy: got 0.999, expected {expected}" in output
+    assert (
+        f"jimenez/fig18.csv: row 7 (line 8), column accuracy: got 0.999, expected {expected}"
+        in output
+    )
 
 
 @pytest.mark.parametrize(
@@ -161,7 +182,17 @@ def test_derived_dependencies_are_the_modules_that_python_loads(name):
 
 
 def test_the_mathematics_imports_no_files_plots_or_workflow():
-    names = ["elliptical", "geometry", "bhattacharyya", "echo", "discriminant", "decision_boundary", "pursuit.estimator"]
-    files = library_files(*(file for name in names for file in module_files(f"hyperpursuit.{name}")))
+    names = [
+        "elliptical",
+        "geometry",
+        "bhattacharyya",
+        "echo",
+        "discriminant",
+        "decision_boundary",
+        "pursuit.estimator",
+    ]
+    files = library_files(
+        *(file for name in names for file in module_files(f"hyperpursuit.{name}"))
+    )
     assert {file.parent.name for file in files} == {"hyperpursuit", "elliptical", "pursuit"}
     assert "scenes.py" not in {file.name for file in files}

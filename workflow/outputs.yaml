@@ -2,7 +2,7 @@
 #
 #   plot      the function under hyperpursuit.plots; without it, the output is a table
 #   data      the CSV files shown, if not just the one of the same name
-#   headings  a table's columns; math, those of them that hold LaTeX
+#   headings  a table's columns; math, those of them that hold LaTeX; number_format, for its floats
 #   counts_pixels  `check` allows this table's accuracies the config's tolerances.accuracy
 #
 # Captions are plain text. Double braces take values from the config.
@@ -19,7 +19,7 @@ haralick:
     title: Table 1. Normalising constants and covariance scales
     caption: >-
       The constant c and the scale s, for A = I. Each formula as printed and as corrected, and its
-      value beside direct quadrature and a Monte Carlo estimate from {{ haralick.tables.samples }}
+      value beside direct quadrature and a Monte Carlo estimate from {{ "{:,}".format(haralick.tables.samples) }}
       points, with its standard error (SE). The shape is m or k; the dimension and shapes are ours.
     headings:
       { form: Form, f: f, N: N, shape: Shape, quantity: Entry, printed_formula: As printed,
@@ -74,6 +74,7 @@ haralick:
       Two crossed ellipses in the plane, with {{ haralick.rules.samples }} simulated points each.
       Agreement is the share of points on which the quadratic rule and the likelihood rule decide
       alike. The last three columns are accuracies.
+    number_format: .3g
     headings:
       { form: Form, shape: Shape, monotone: Monotone f, agreement: Agreement,
         likelihood_rule: Likelihood rule, quadratic_rule: Quadratic rule, linear_rule: Linear rule }
@@ -187,6 +188,7 @@ jimenez:
     caption: >-
       Differences in test accuracy, paired over {{ seeds }} seeds, with 95% intervals. A comparison
       holds if the whole interval lies above the margin.
+    number_format: .3f
     headings:
       { classes: Classes, quantity: Comparison, split: Split, kept: Kept, difference: Difference,
         low: Low, high: High, margin: Margin, outcome: Outcome }
@@ -327,6 +329,7 @@ scene:
     caption: >-
       The Kolmogorov–Smirnov distance between the test pixels' radii and each law, averaged over the
       classes, with its 95% interval over {{ seeds }} seeds. Less is better.
+    number_format: .3f
     headings: { split: Split, law: Law, ks: Distance, low: Low, high: High }
   class_pairs:
     title: Haralick's accuracies on real class pairs

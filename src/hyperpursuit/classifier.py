@@ -14,7 +14,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from hyperpursuit.covariance import COVARIANCE_ESTIMATOR, PRIORS, class_statistics
 from hyperpursuit.mahalanobis import squared_distances
 from hyperpursuit.matrices import inverse_factor
-from hyperpursuit.parallel import map_row_blocks
+from hyperpursuit.parallel import map_row_blocks, one_blas_thread
 
 REJECTED = -1
 
@@ -75,6 +75,7 @@ class GaussianClassifier(ClassifierMixin, BaseEstimator):
         self.priors = priors
         self.covariance_estimator = covariance_estimator
 
+    @one_blas_thread()
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Estimate each class's mean and covariance."""
         statistics = class_statistics(self, X, y)

@@ -10,6 +10,7 @@ from scipy.spatial.distance import cdist
 
 from hyperpursuit.covariance import ClassStatistics, class_statistics
 from hyperpursuit.matrices import inverse_factor, positive_eigenpairs
+from hyperpursuit.parallel import one_blas_thread
 from hyperpursuit.projection import EigenProjection
 
 # The defaults of the authors' program, MultiSpec.
@@ -52,6 +53,7 @@ class DecisionBoundaryFeatures(EigenProjection):
     eigenvalues_ : ndarray of shape (rank_,)
     """
 
+    @one_blas_thread()
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Find the directions in which moving a sample can change its class."""
         statistics = class_statistics(self, X, y)

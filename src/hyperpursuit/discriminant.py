@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from hyperpursuit.covariance import class_statistics
 from hyperpursuit.matrices import positive_eigenpairs, range_whitener
+from hyperpursuit.parallel import one_blas_thread
 from hyperpursuit.projection import EigenProjection
 
 
@@ -38,6 +39,7 @@ class DiscriminantFeatures(EigenProjection):
         Between-class over within-class variance of each informative feature.
     """
 
+    @one_blas_thread()
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Find the directions that best separate the class means."""
         statistics = class_statistics(self, X, y)

@@ -13,8 +13,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from hyperpursuit.covariance import COVARIANCE_ESTIMATOR, PRIORS, ClassStatistics
 from hyperpursuit.matrices import unit_rows
-
-_BLOCK_ROWS = 2048
+from hyperpursuit.parallel import map_row_blocks
 
 
 class LinearProjection(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
@@ -30,12 +29,8 @@ class LinearProjection(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
         """Return the features, of shape (n_samples, n_components_)."""
         check_is_fitted(self)
         pixels = validate_data(self, X, reset=False)
-        features = np.empty((len(pixels), self.n_components_))
         # In blocks, so that a scene of integers is never copied whole to floats.
-        for start in range(0, len(pixels), _BLOCK_ROWS):
-            block = slice(start, start + _BLOCK_ROWS)
-            np.matmul(np.asarray(pixels[block], float), self.components_.T, out=features[block])
-        return features
+        return map_row_blocks(lambda block: np.asarray(block, float) @ self.components_.T, pixels)
 
     @property
     def n_components_(self) -> int:

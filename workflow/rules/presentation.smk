@@ -45,7 +45,7 @@ rule typeset_table:
     conda:
         ENVIRONMENT
     params:
-        layout=lambda w: pick("headings", "math", section=CATALOGUE[w.key]._asdict()),
+        layout=lambda w: CATALOGUE[w.key].layout,
         caption=lambda w: CATALOGUE[w.key].caption,
         code=code_of("scripts/typeset_table.py"),
     script:

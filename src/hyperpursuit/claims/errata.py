@@ -15,7 +15,7 @@ def errata_claims(evidence: Evidence, source: str, standards: Standards) -> Iter
         target = "at least 0" if one_sided else "0"
         yield Judged(
             row.id,
-            f"{row.topic}: what is printed is right{ocr_note(row.ocr)}",
+            row.claim + ocr_note(row.ocr),
             source,
             f"For {row.example}: the printed value less the reference is {target}",
             Estimate(excesses[0], excesses[0] - row.tolerance, excesses[0] + row.tolerance),

@@ -103,6 +103,14 @@ def projection_claims(evidence: Evidence) -> Iterator[Judged]:
             Estimate(fall, fall - margin, fall + margin),
             above=0,
         )
+        yield measured(
+            f"II.F-{name}-close",
+            f"In high dimensions, random projections of {what} are close to normal",
+            source,
+            "The Kolmogorov–Smirnov distance, in the highest dimension,",
+            Estimate(high["ks"], high["ks_low"], high["ks_high"]),
+            below=0.05,
+        )
     for name, source in [("simulated", "jimenez/fig09"), ("real", "jimenez/fig10")]:
         kept = _at_highest(evidence[source])[["retained", "retained_low", "retained_high"]]
         yield measured(

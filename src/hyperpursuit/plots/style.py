@@ -1,7 +1,7 @@
 """The one look of every figure."""
 
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import matplotlib as mpl
@@ -42,6 +42,7 @@ LINES = ["-", "--", "-.", ":"]
 # A journal's full and single column, in inches.
 WIDE, NARROW = 7.0, 4.2
 
+_STAMPS = {"png": "Software", "pdf": "CreationDate"}
 _SETTINGS: dict[Any, Any] = {
     "font.size": 8,
     "axes.titlesize": 8.5,
@@ -62,14 +63,16 @@ _SETTINGS: dict[Any, Any] = {
 }
 
 
-def render(plot: Callable[..., Figure], *tables: pd.DataFrame) -> dict[str, bytes]:
-    """Return a figure as PNG and PDF, free of time stamps and of the user's own settings."""
+def render(
+    plot: Callable[..., Figure], *tables: pd.DataFrame, formats: Iterable[str]
+) -> dict[str, bytes]:
+    """Return a figure in each format, free of time stamps and of the user's own settings."""
     files = {}
     with mpl.style.context(_SETTINGS, after_reset=True):
         figure = plot(*tables)
-        for suffix, stamp in [("png", "Software"), ("pdf", "CreationDate")]:
+        for suffix in formats:
             buffer = io.BytesIO()
-            figure.savefig(buffer, format=suffix, metadata={stamp: None})
+            figure.savefig(buffer, format=suffix, metadata={_STAMPS[suffix]: None})
             files[suffix] = buffer.getvalue()
             figure.set_layout_engine("none")
     return files

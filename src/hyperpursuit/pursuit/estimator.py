@@ -9,6 +9,7 @@ from sklearn.utils._param_validation import StrOptions
 
 from hyperpursuit.covariance import ClassStatistics, SingularCovarianceError, class_statistics
 from hyperpursuit.matrices import unit_rows
+from hyperpursuit.parallel import one_blas_thread
 from hyperpursuit.projection import LinearProjection
 from hyperpursuit.pursuit.candidates import CANDIDATE_SETS
 from hyperpursuit.pursuit.refinement import refine
@@ -71,6 +72,7 @@ class ProjectionPursuit(LinearProjection):
         self.refine = refine
         self.covariance_estimator = covariance_estimator
 
+    @one_blas_thread()
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Search for the band groups and their weights."""
         statistics = class_statistics(self, X, y)

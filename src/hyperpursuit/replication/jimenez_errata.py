@@ -23,6 +23,7 @@ def errata(scene: Scene, first: Draws, second: Draws, n_features: int, seed: int
     rows = [
         Erratum(
             "J1", "Projection on a diagonal, section II.D",
+            "Projection on a diagonal sends the data to zero",
             "It tends to 0", "A round cloud keeps its spread, as on any line", "no",
             "the variance of N(0, I) along a diagonal at d = 220",
             0.0, 1.0, np.var(fresh.sum(axis=1) / np.sqrt(220)),
@@ -30,6 +31,7 @@ def errata(scene: Scene, first: Draws, second: Draws, n_features: int, seed: int
         ),
         Erratum(
             "J2", "Case 1's bound when few variances differ",
+            "One unequal variance makes the covariance term grow with the dimension",
             r"$\mu_C\ge\frac{d}{2}g_0$", r"$\mu_C\ge\frac{n}{2}g_0$, if $n$ variances differ",
             "unlikely",
             "a bound on mean term / covariance term at d = 10,000, with one variance ratio of 4",
@@ -37,12 +39,14 @@ def errata(scene: Scene, first: Draws, second: Draws, n_features: int, seed: int
         ),
         Erratum(
             "J3", "Limits of the ratios in Cases 1 and 2",
+            "The ratios of Cases 1 and 2 tend to zero",
             "Both are 0", r"They vanish only as $\varepsilon$ or $\delta$ does", "possible",
             "a bound on Case 2's ratio at d = 1,000,000, with variance ratios of 0.9 and 1.1",
             0.0, means_bound, means_ratio, "at least",
         ),
         Erratum(
             "J4", "Share of the inner ellipsoid, section II.C",
+            "The inner ellipsoid's share always tends to zero",
             "It tends to 0", r"Only if $\sum\delta_i/\lambda_i$ diverges", "no",
             "that share at d = 1,000,000, if axis i loses 1/(i + 1)² of its length",
             0.0, 1 - ellipsoid_shell_fraction(np.arange(2, 10**6 + 2) ** -2.0),
@@ -50,6 +54,7 @@ def errata(scene: Scene, first: Draws, second: Draws, n_features: int, seed: int
         ),
         Erratum(
             "J5", "Features of DA in Experiment 1",
+            "DA gives as many informative features as Experiment 1 uses",
             f"{n_features} features", "One fewer than the classes, as the paper later notes", "no",
             "the rank of the between-class scatter of real training pixels",
             n_features, min(n_features, len(classes) - 1),
@@ -57,12 +62,14 @@ def errata(scene: Scene, first: Draws, second: Draws, n_features: int, seed: int
         ),
         Erratum(
             "J6", "Features of projection pursuit in Experiment 2",
+            "The smallest class of Experiment 2 supports as many features as are printed",
             f"{n_features} features", "One fewer than the smallest class has pixels", "no",
             f"the rank of that class's covariance in {n_features} real bands",
             n_features, min(n_features, len(smallest) - 1), _rank(smallest[:, :n_features]),
         ),
         Erratum(
             "J7", "Empty space implies structure of lower dimension, section II.C",
+            "Mostly empty space implies that the data lie near a subspace",
             "A subspace keeps nearly everything", "That does not follow", "no",
             "the share of the variance of N(0, I) in its best 22 of 220 directions",
             1.0, 22 / 220, np.sum((fresh @ leading) ** 2) / np.sum(fresh**2),

@@ -38,6 +38,12 @@ class Findings:
     def lead(self, id: str, split: str, repaired: bool = False) -> str:
         return points(self.comparison(id, split, repaired))
 
+    def reduced_lead(self, id: str, split: str) -> str:
+        """Return a comparison on the repaired cube, in Fig 18's reduced panel."""
+        return points(
+            self.rows("repaired_comparisons", comparison=id, split=split, kept=REDUCED).iloc[0]
+        )
+
     def repair_gain(self, features: str, split: str) -> str:
         """Return what the repair adds to a chain's accuracy under ML, in Fig 18 as printed."""
         before, after = (

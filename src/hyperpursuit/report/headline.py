@@ -51,7 +51,7 @@ def points(row: Mapping[str, float]) -> str:
     mean, low, high = (
         f"{100 * row[key]:+.1f}".replace("-", "−") for key in ("difference", "low", "high")
     )
-    return f"{mean} ({low} to {high})"
+    return f"{mean} ({low} to {high})".replace(" ", "\N{NO-BREAK SPACE}")
 
 
 def with_headline(readme: str, evidence: Evidence) -> str:

@@ -45,7 +45,7 @@ def replication_report(
             output.title,
             output.caption,
             pictures[key] if output.plot else None,
-            "" if output.plot else to_markdown(evidence[key], output.headings, output.math),
+            "" if output.plot else to_markdown(evidence[key], **output.layout),
             ", ".join(f"results/{name}.csv" for name in data_of(key, output)),
         )
         for key, output in catalogue.items()

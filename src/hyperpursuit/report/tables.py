@@ -26,20 +26,27 @@ def escape_latex(text: object) -> str:
 
 
 def to_markdown(
-    table: pd.DataFrame, headings: Mapping[str, str] = {}, math: Collection[str] = ()
+    table: pd.DataFrame,
+    headings: Mapping[str, str] = {},
+    math: Collection[str] = (),
+    number_format: str = ".5g",
 ) -> str:
     """Return a pipe table. `headings`, if given, picks and names the columns."""
-    header, *body = _cells(table, headings, math, escape_markdown)
+    header, *body = _cells(table, headings, math, number_format, escape_markdown)
     rule = ["--:" if _is_number(table[name]) else ":--" for name in headings or table]
     return "".join(f"| {' | '.join(row)} |\n" for row in [header, rule, *body])
 
 
 def to_latex(
-    table: pd.DataFrame, headings: Mapping[str, str] = {}, math: Collection[str] = ()
+    table: pd.DataFrame,
+    headings: Mapping[str, str] = {},
+    math: Collection[str] = (),
+    number_format: str = ".5g",
 ) -> str:
     """Return a tabular for the booktabs package. The arguments are those of `to_markdown`."""
     header, *body = (
-        " & ".join(row) + r" \\" for row in _cells(table, headings, math, escape_latex)
+        " & ".join(row) + r" \\"
+        for row in _cells(table, headings, math, number_format, escape_latex)
     )
     layout = "".join(_latex_column(table[name]) for name in headings or table)
     lines = [rf"\begin{{tabular}}{{{layout}}}", r"\toprule", header, r"\midrule", *body]
@@ -61,13 +68,18 @@ def _cells(
     table: pd.DataFrame,
     headings: Mapping[str, str],
     math: Collection[str],
+    number_format: str,
     escape: Callable[[object], str],
 ) -> list[list[str]]:
     def cell(value: object, name: str) -> str:
         if isinstance(value, bool):
             return "yes" if value else "no"
         if isinstance(value, float):
-            return "" if pd.isna(value) else f"{value:.{2 if name.endswith('_se') else 5}g}"
+            return (
+                ""
+                if pd.isna(value)
+                else format(value, ".2g" if name.endswith("_se") else number_format)
+            )
         parts = re.split(r"(\$.+?\$)", str(value)) if name in math else [str(value)]
         # Escaping trims a part, so the spaces around a formula are put back.
         return "".join(

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import yaml
 from jinja2 import StrictUndefined, Template
@@ -19,7 +19,13 @@ class Output(NamedTuple):
     data: Sequence[str] | None = None
     headings: Mapping[str, str] = {}
     math: Sequence[str] = ()
+    number_format: str = ".5g"
     counts_pixels: bool = False
+
+    @property
+    def layout(self) -> dict[str, Any]:
+        """The arguments that typeset a table."""
+        return {"headings": self.headings, "math": self.math, "number_format": self.number_format}
 
     @property
     def formats(self) -> tuple[str, ...]:

@@ -1,5 +1,7 @@
 """What every script does around its call of the library."""
 
+import atexit
+import gc
 import sys
 import traceback
 from collections.abc import Callable, Iterator
@@ -18,6 +20,9 @@ def library_function(name: str) -> Callable[..., Any]:
 @contextmanager
 def logged(log_file: str) -> Iterator[None]:
     """Send output to the log. Bad input shows its message, and leaves its traceback there."""
+    # Jobs are short, and a fifth of their start and end would go to scanning imported modules.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     with Path(log_file).open("w", encoding="utf-8") as log, redirect_stdout(log):
         try:
             yield

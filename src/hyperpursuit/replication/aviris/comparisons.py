@@ -54,10 +54,10 @@ def _threshold(experiment: int, method: str, claim: str) -> Comparison:
 COMPARISONS = [
     _lead(1, "DA", "ML"),
     _lead(1, "DA", "ECHO"),
-    _threshold(1, "DA", "PP helps DA most under the threshold"),
+    _threshold(1, "DA", "PPDA does better against DA with the threshold than without"),
     _lead(1, "DB", "ML"),
     _lead(1, "DB", "ECHO"),
-    _threshold(1, "DB", "PP helps DB most under the threshold"),
+    _threshold(1, "DB", "PPDB does better against DB with the threshold than without"),
     _lead(2, "DA", "ML"),
     _lead(2, "DA", "ECHO"),
     _threshold(2, "DA", "The threshold hurts DA more than it hurts PPDA"),

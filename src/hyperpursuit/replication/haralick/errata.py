@@ -33,12 +33,14 @@ def _misprints() -> list[Erratum]:
     return [
         Erratum(
             "H1", "Pearson VII covariance scale, in the text",
+            "The Pearson VII covariance scale is 1/Γ(m − N/2 − 1)",
             r"$s=\frac{1}{\Gamma(m-N/2-1)}$", r"$s=\frac{1}{2m-N-2}$", "unlikely",
             "s at N = 2, m = 5",
             1 / gamma(5 - 2 / 2 - 1), student.form.covariance_scale(2), student.covariance_scale(2),
         ),
         Erratum(
             "H2", "Gamma covariance scale, in Table 1",
+            "The gamma covariance scale is (N + m − 1)(N + m − 2)/N",
             r"$s=\frac{(N+m-1)(N+m-2)}{N}$", r"$s=\frac{(N+k-1)(N+k)}{N}$", "unlikely",
             "s at N = 2, k = 1",
             COVARIANCE_SCALES["gamma"].value(laplace, 2, 0),
@@ -46,6 +48,7 @@ def _misprints() -> list[Erratum]:
         ),
         Erratum(
             "H3", "Pearson II covariance scale, in Table 1",
+            "The Pearson II covariance scale is 1/(2m + N + 1)",
             r"$s=\frac{1}{2m+N+1}$", r"$s=\frac{1}{2m+N+2}$", "possible",
             "s at N = 1, m = 0, which is the uniform law",
             COVARIANCE_SCALES["pearson2"].value(uniform, 1, 0),
@@ -53,6 +56,7 @@ def _misprints() -> list[Erratum]:
         ),
         Erratum(
             "H4", "Divisor of the Pearson VII bound, in the text and Table 2",
+            "The Pearson VII bound is divided by B(N/2, m)",
             r"$B(N/2,\,m)$", r"$B(N/2,\,m-N/2)$", "unlikely",
             "the bound at N = 2, m = 3, r0 = 4",
             BOUNDS["pearson7"].value(heavy, 2, 4),
@@ -60,6 +64,7 @@ def _misprints() -> list[Erratum]:
         ),
         Erratum(
             "H5", "Upper limits of the bound's integrals",
+            "The general and gamma bounds integrate up to r0²/2",
             r"$r_0^2/2$, $r_0^2$ and $r_0^2/4+r_0^2$", r"$r_0/2$, $r_0/2$ and $r_0^2/(4+r_0^2)$",
             "likely", "the gamma bound at N = 2, k = 1, r0 = 4",
             BOUNDS["gamma"].value(laplace, 2, 4),
@@ -67,6 +72,7 @@ def _misprints() -> list[Erratum]:
         ),
         Erratum(
             "H6", "Sign of the Pearson VII exponent, in Table 2",
+            "Table 2's Pearson VII form has the exponent +m",
             r"$(1+u^2)^{m}$", r"$(1+u^2)^{-m}$", "likely",
             "the probability that u < 1, at N = 2, m = 3, with Table 1's constant",
             rising.moment(1, 1) / heavy.moment(1),
@@ -74,13 +80,15 @@ def _misprints() -> list[Erratum]:
         ),
         Erratum(
             "H7", "Determinant in the general density",
+            "The general density carries det A to the power −1/2",
             r"$\det(A)^{-1/2}$", r"$\det(A)^{1/2}$", "possible",
             "the normal c at N = 1, A = 4",
             c / sqrt(4), c * sqrt(4), 1 / _integral(lambda x: normal.f(sqrt(4 * x * x))),
         ),
         Erratum(
             "H8", "Slips of notation in the derivations",
-            r"$f(z'z)$ and $E[x'x]$", r"$f(\sqrt{z'z})$ and $E[xx']$", "likely",
+            "After whitening, f takes the squared radius",
+            r"$f(z^Tz)$ and $E[x^Tx]$", r"$f((z^Tz)^{1/2})$ and $E[xx^T]$", "likely",
             "the normal c at N = 1",
             unrooted.normalizer(1), c, stats.norm.pdf(0),
         ),
@@ -96,6 +104,7 @@ def _missing_conditions() -> list[Erratum]:
     return [
         Erratum(
             "H9", "The gamma form among the monotone forms",
+            "The linear rule is optimal for the gamma form, whatever its k",
             "The linear rule is optimal for it", r"It is monotone only if $k\le 1$", "no",
             "the best possible accuracy at N = 1, k = 5, r0 = 2",
             float(peaked.form.accuracy(1, 2)), _likelihood_rule_accuracy(peaked, 2),
@@ -103,6 +112,7 @@ def _missing_conditions() -> list[Erratum]:
         ),
         Erratum(
             "H10", "Conditions of the binomial identity",
+            "The Pearson VII bound is a binomial tail in any dimension",
             "None are stated", "$N$ must be even and $m$ whole", "no",
             "the probability that u < 1, at N = 3, m = 4",
             float(binomial_radius_cdf(3, 4, 1)), float(odd.form.radius_cdf(3, 1)),
@@ -110,18 +120,22 @@ def _missing_conditions() -> list[Erratum]:
         ),
         Erratum(
             "H11", "Conditions of Bahadur's bounds",
+            "Bahadur's bounds hold for any number of successes",
             "None are stated", r"They need $np<k\le n$; otherwise bound the complement", "no",
             "an upper bound on 5 or more heads in 20 tosses",
             float(bahadur_formula(20, 0.5, 5)[1]), bahadur_bounds(20, 0.5, 5)[1],
             sum(comb(20, k) for k in range(5, 21)) / 2**20, "at least",
         ),
         Erratum(
-            "H12", "The Mahalanobis distance", "$r_0$", r"$r_0/\sqrt{s}$", "no",
+            "H12", "The Mahalanobis distance",
+            "r0 is the Mahalanobis distance",
+            "$r_0$", r"$r_0/\sqrt{s}$", "no",
             "that distance for Pearson VII at N = 2, m = 5, r0 = 1",
             1.0, 1 / sqrt(student.form.covariance_scale(2)), 1 / sqrt(student.covariance_scale(2)),
         ),
         Erratum(
             "H13", "The bound as a ground for choosing features",
+            "The bound can rank feature sets, even of different sizes",
             "No conditions are stated", "It ranks only sets of one size and one form", "no",
             "the accuracy of the set chosen from N = 2, r0 = 3 and N = 20, r0 = 4",
             float(Normal().accuracy(*by_bound)), float(Normal().accuracy(*by_distance)),
