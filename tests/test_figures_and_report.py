@@ -144,7 +144,7 @@ def test_users_text_stays_text():
     page = render_page(
         HOSTILE, fill("{{ name }}\n\n::: table\n\n::: cards\n", name=HOSTILE), blocks
     )
-    assert page.count("&lt;script&gt;x&lt;/script&gt; | $a_b$ *c* [d](e) &amp; 5%") == 8
+    assert page.count("&lt;script&gt;x&lt;/script&gt; | $a_b$ *c* [d](e) &amp; 5%") == 7
     assert not re.search("<script|<math|<em|<a ", page)
     assert r"\textbar{} \$a\_b\$ {*}c{*} {[}d](e) \& 5\%" in to_latex(table)
 

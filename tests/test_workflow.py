@@ -41,7 +41,7 @@ class Project:
             "workflow",
         ):
             shutil.copytree(ROOT / name, self.root / name)
-        for name in ("Snakefile", "README.md"):
+        for name in ("Snakefile", "README.md", "environment.yml"):
             shutil.copy(ROOT / name, self.root)
         entry = yaml.safe_load((ROOT / "config/config.yaml").read_bytes())["scenes"]["indian_pines"]
         for name, array in [("cube", scene.cube[..., ::8]), ("labels", scene.labels)]:
