@@ -149,6 +149,14 @@ def test_users_text_stays_text():
     assert r"\textbar{} \$a\_b\$ {*}c{*} {[}d](e) \& 5\%" in to_latex(table)
 
 
+def test_latex_tables_hold_only_signs_that_pdflatex_knows(references):
+    tables = [
+        to_latex(references[key], **out.layout) for key, out in CATALOGUE.items() if not out.plot
+    ]
+    assert len(tables) >= 4
+    assert [sign for table in tables for sign in table if ord(sign) > 0xFF] == []
+
+
 def test_a_class_name_is_no_formula_in_a_figure(references):
     table = references["jimenez/fig08"].assign(**{"class": r"_a $\nonsense$"})
     figure = library_function("plots.projections.histograms")(table)

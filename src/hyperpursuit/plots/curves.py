@@ -48,7 +48,8 @@ def training_size(table: pd.DataFrame) -> Figure:
             if top is axes[0, 0]:
                 ax.set_ylabel(f"PPDA − {rival}")
         top.set_title(f"{key[1]} classes, {key[2]} split")
-        style.log_x(top, sorted(set(curves["train"]))[::2])
+        sizes = sorted(set(curves["train"]))
+        style.log_x(top, [sizes[0], sizes[len(sizes) // 2], sizes[-1]])
     axes[0, 0].set_ylabel("Test accuracy")
     figure.supxlabel("Training pixels a class")
     style.legend_above(figure)

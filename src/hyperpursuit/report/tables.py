@@ -9,6 +9,7 @@ from pandas.api.types import is_bool_dtype, is_numeric_dtype
 _LATEX = {
     **{sign: f"\\{sign}" for sign in "&%$#_{}"},
     **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"},
+    "−": "$-$",
     **{"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "*": "{*}"},
 }
 # A LaTeX column of prose longer than this wraps.
@@ -48,6 +49,8 @@ def to_latex(
         " & ".join(row) + r" \\"
         for row in _cells(table, headings, math, number_format, escape_latex)
     )
+    if math:  # Fractions need more room than a line of text.
+        body = [rf"{row} \addlinespace" for row in body]
     layout = "".join(_latex_column(table[name]) for name in headings or table)
     lines = [rf"\begin{{tabular}}{{{layout}}}", r"\toprule", header, r"\midrule", *body]
     return "\n".join([*lines, r"\bottomrule", r"\end{tabular}", ""])
