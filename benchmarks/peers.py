@@ -3,13 +3,21 @@
 import logging
 import timeit
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 import spectral
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
 from threadpoolctl import threadpool_limits
 
-from hyperpursuit import DiscriminantFeatures, Echo, GaussianClassifier, load_indian_pines
+from hyperpursuit import (
+    DecisionBoundaryFeatures,
+    DiscriminantFeatures,
+    Echo,
+    GaussianClassifier,
+    ProjectionPursuit,
+    load_indian_pines,
+)
 from hyperpursuit.splits import ClassPlan, random_split
 
 spectral.settings.show_progress = False
@@ -62,3 +70,12 @@ print("| Task, pixels × bands | Threads | Ours (ms) | scikit-learn | Spectral P
 print("| :-- | --: | --: | --: | --: |")
 for case in [(8, 1, 1), (8, 5, 1), (8, 5, 2), (1, 2, 1), (1, 2, 2)]:
     compare(*case)
+
+print("\n| Fit with no peer | Ours (ms) |\n| :-- | --: |")
+for model in (
+    ProjectionPursuit(22),
+    ProjectionPursuit(22, candidates="average"),
+    DecisionBoundaryFeatures(22),
+):
+    seconds = min(timeit.repeat(partial(model.fit, X, y), number=1, repeat=3))
+    print(f"| `{model}` | {1000 * seconds:.0f} |")

@@ -106,7 +106,8 @@ pd.read_csv(RESULTS / "haralick/table2.csv")[
 
 # %%
 claims = pd.read_csv(RESULTS / "claims.csv")
-claims.loc[claims["paper"].str.startswith("Haralick")].set_index("id")[["verdict", "claim"]]
+for row in claims[claims["paper"].str.startswith("Haralick")].itertuples():
+    print(f"{row.verdict:<11}{row.claim}")
 
 # %% [markdown]
 # Compare the figure below with the table of dimensions above: which forms lose real accuracy as

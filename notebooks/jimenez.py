@@ -8,6 +8,7 @@
 # (right-click, Open With, Notebook).
 
 # %%
+import textwrap
 from pathlib import Path
 
 import matplotlib.pyplot as plt
@@ -17,7 +18,6 @@ from IPython.display import Image
 from sklearn.pipeline import make_pipeline
 
 from hyperpursuit import (
-    DiagonalShrinkage,
     DiscriminantFeatures,
     Echo,
     GaussianClassifier,
@@ -65,7 +65,7 @@ X, y = scene.samples(split.train)
 try:
     GaussianClassifier().fit(X, y)
 except SingularCovarianceError as error:
-    print(error)
+    print(textwrap.fill(str(error), 90))
 
 # %% [markdown]
 # ## Projection pursuit
@@ -89,7 +89,8 @@ _ = ax.legend()
 #
 # Discriminant analysis (DA) inverts the pooled scatter of all the bands. With about as many
 # samples as bands it separates the training pixels almost perfectly, and little else. Compare it
-# with DA after projection pursuit, and with DA on a shrunk covariance.
+# with DA after projection pursuit, and with DA on a shrunk scatter, which the library uses by
+# default when samples are few.
 #
 # The split matters as much as the method. A random split tests next to its training pixels; a
 # field split trains on patches and tests away from them. This is one draw of each, so small
@@ -97,9 +98,9 @@ _ = ax.legend()
 
 # %%
 chains = {
-    "DA": [DiscriminantFeatures()],
+    "DA": [DiscriminantFeatures(shrinkage=0)],
     "PP, then DA": [ProjectionPursuit(15, candidates="average"), DiscriminantFeatures()],
-    "shrunk DA": [DiscriminantFeatures(covariance_estimator=DiagonalShrinkage(0.1))],
+    "shrunk DA": [DiscriminantFeatures()],
 }
 splits = {"random": split, "fields": field_split(scene.labels, plans, np.random.default_rng(0))}
 scores = {}
@@ -121,7 +122,7 @@ pd.DataFrame(scores).T.round(3)
 model = make_pipeline(*chains["PP, then DA"], GaussianClassifier()).fit(X, y)
 maps = {
     "Labels": scene.labels,
-    "Pixel by pixel": model.predict(scene.cube.reshape(-1, 200)).reshape(scene.labels.shape),
+    "ML": model.predict(scene.cube.reshape(-1, 200)).reshape(scene.labels.shape),
     "ECHO": Echo(model).predict(scene.cube),
 }
 _, axes = plt.subplots(1, 3, figsize=(7.5, 3))

@@ -9,10 +9,12 @@ from sklearn.pipeline import make_pipeline
 
 from hyperpursuit import (
     DecisionBoundaryFeatures,
+    DiagonalShrinkage,
     DiscriminantFeatures,
     GaussianClassifier,
     ProjectionPursuit,
 )
+from hyperpursuit.splits import ClassPlan, random_split
 
 
 def assert_parallel(rows, columns):
@@ -31,9 +33,29 @@ def test_da_uses_the_pseudo_inverse_of_a_singular_scatter(spectra):
     between = np.cov(np.array([X[y == c].mean(0) for c in range(3)]).T, bias=True)
     values, vectors = np.linalg.eig(np.linalg.pinv(within, 1e-10) @ between)
     top = np.argsort(-values.real)[:2]
-    model = DiscriminantFeatures().fit(X, y)
+    model = DiscriminantFeatures(shrinkage=0).fit(X, y)
     assert_allclose(model.eigenvalues_, values[top].real)
     assert_parallel(model.components_, vectors[:, top].real)
+
+
+@pytest.mark.parametrize("per_class", [45, 51, 56])
+def test_da_by_default_survives_as_many_samples_as_bands(per_class, scene):
+    plans = [ClassPlan(label, per_class, 300) for label in (2, 3, 10, 11)]
+    split = random_split(scene.labels, plans, np.random.default_rng(1))
+    train, test = map(scene.samples, split)
+    default, textbook = (
+        make_pipeline(DiscriminantFeatures(**options), GaussianClassifier())
+        .fit(*train)
+        .score(*test)
+        for options in ({}, {"shrinkage": 0})
+    )
+    assert default > 0.6 > textbook
+
+
+def test_shrinking_the_pooled_scatter_equals_shrinking_each_class(spectra):
+    pooled = DiscriminantFeatures(shrinkage=0.3).fit(*spectra())
+    each = DiscriminantFeatures(covariance_estimator=DiagonalShrinkage(0.3)).fit(*spectra())
+    assert_allclose(pooled.components_, each.components_)
 
 
 def test_features_past_the_rank_need_a_request(spectra):

@@ -35,6 +35,13 @@ def sample_covariance(samples: np.ndarray) -> np.ndarray:
     return (shifted.T @ shifted - np.outer(total, total) / count) / (count - 1)
 
 
+def shrink_to_diagonal(covariance: np.ndarray, shrinkage: float) -> np.ndarray:
+    """Return (1 − shrinkage)·Σ + shrinkage·diag Σ."""
+    shrunk = (1 - shrinkage) * covariance
+    np.fill_diagonal(shrunk, np.diag(covariance))
+    return shrunk
+
+
 class DiagonalShrinkage(BaseEstimator):
     """The sample covariance Σ, shrunk to (1 − shrinkage)·Σ + shrinkage·diag Σ.
 
@@ -57,10 +64,8 @@ class DiagonalShrinkage(BaseEstimator):
         """Estimate the mean and covariance of the rows of `X`."""
         self._validate_params()
         samples = validate_data(self, X, dtype=np.float64, ensure_min_samples=2)
-        covariance = sample_covariance(samples)
         self.location_ = samples.mean(axis=0)
-        self.covariance_ = (1 - self.shrinkage) * covariance
-        np.fill_diagonal(self.covariance_, np.diag(covariance))
+        self.covariance_ = shrink_to_diagonal(sample_covariance(samples), self.shrinkage)
         return self
 
 

@@ -1,6 +1,7 @@
 """Fit the paper's chains of feature extraction, on training pixels only."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +12,12 @@ from hyperpursuit.discriminant import DiscriminantFeatures
 from hyperpursuit.replication.aviris.draws import Draws, Key
 from hyperpursuit.replication.aviris.records import REDUCED, Chain, Fit
 from hyperpursuit.scenes import Scene
+
+# The paper's DA is the textbook one, without the library's automatic shrinkage.
+_EXTRACTORS: dict[str, Any] = {
+    "DA": partial(DiscriminantFeatures, shrinkage=0),
+    "DB": DecisionBoundaryFeatures,
+}
 
 
 class Extraction(NamedTuple):
@@ -31,7 +38,7 @@ class Extraction(NamedTuple):
         """Return each chain's projection, with features as rows."""
         found, most = {}, min(self.n_features, X.shape[1])
         for method in self.methods:
-            model = (DiscriminantFeatures if method == "DA" else DecisionBoundaryFeatures)(
+            model = _EXTRACTORS[method](
                 most if self.keep_all or method == "DB" else None,
                 completion=self.completion,
                 covariance_estimator=self.covariance_estimator,
