@@ -34,6 +34,13 @@ def test_no_pixel_outside_the_training_set_steers_a_fit(scene, config):
             assert_array_equal(blind[draws.first].matrices[chain], matrix)
 
 
+def test_no_chain_keeps_more_features_than_the_classifier_can_take(scene, config):
+    plan = Plan(config)
+    draws = draw(scene, train=6, **plan.draws("indian_pines", 1) | {"seeds": [0]})
+    fits = fit_direct(scene, draws, [0], **plan.fit(1, "direct", "shrinkage=0.1"))
+    assert {len(matrix) for fit in fits.values() for matrix in fit.matrices.values()} == {5}
+
+
 def test_with_all_22_kept_ppda_and_ppdb_equal_projection_pursuit_alone(scene, config):
     plan = Plan(config)
     draws = draw(scene, **plan.draws("indian_pines", 1) | {"seeds": [0]})

@@ -36,7 +36,9 @@ class Extraction(NamedTuple):
 
     def matrices(self, X: np.ndarray, y: np.ndarray, seed: int) -> dict[Chain, np.ndarray]:
         """Return each chain's projection, with features as rows."""
-        found, most = {}, min(self.n_features, X.shape[1])
+        # The classifier is never regularised, so every class needs more samples than features.
+        smallest = int(np.unique(y, return_counts=True)[1].min())
+        found, most = {}, min(self.n_features, X.shape[1], smallest - 1)
         for method in self.methods:
             model = _EXTRACTORS[method](
                 most if self.keep_all or method == "DB" else None,
