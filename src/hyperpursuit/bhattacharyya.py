@@ -4,9 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import linalg
 
-from hyperpursuit.matrices import cholesky
+from hyperpursuit.matrices import half_log_det, regular_whitener
 
 
 class Bhattacharyya(NamedTuple):
@@ -28,15 +27,15 @@ def bhattacharyya(
     first, second = (np.atleast_2d(np.asarray(c, dtype=float)) for c in (covariance1, covariance2))
     if not first.shape == second.shape == (len(gap), len(gap)):
         raise ValueError(f"Means of length {len(gap)} need {len(gap)} × {len(gap)} covariances.")
-    factors = [cholesky(matrix) for matrix in (first, second, (first + second) / 2)]
-    regular = [factor for factor in factors if factor is not None]
+    whiteners = [regular_whitener(matrix) for matrix in (first, second, (first + second) / 2)]
+    regular = [whitener for whitener in whiteners if whitener is not None]
     if len(regular) < 3:
         raise ValueError(
             "A covariance is singular, so the distance is not finite. "
             "Use fewer features, or shrink the covariances."
         )
-    half_log1, half_log2, half_log_average = (np.log(np.diag(f)).sum() for f in regular)
-    whitened = linalg.solve_triangular(regular[2], gap, lower=True)
+    half_log1, half_log2, half_log_average = map(half_log_det, regular)
+    whitened = regular[2] @ np.asarray_chkfinite(gap)
     return Bhattacharyya(
         float(whitened @ whitened / 8), float(half_log_average - (half_log1 + half_log2) / 2)
     )

@@ -13,7 +13,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from hyperpursuit.covariance import COVARIANCE_ESTIMATOR, PRIORS, class_statistics
 from hyperpursuit.mahalanobis import squared_distances
-from hyperpursuit.matrices import inverse_factor
+from hyperpursuit.matrices import half_log_det
 from hyperpursuit.parallel import map_row_blocks, one_blas_thread
 
 REJECTED = -1
@@ -79,12 +79,11 @@ class GaussianClassifier(ClassifierMixin, BaseEstimator):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Estimate each class's mean and covariance."""
         statistics = class_statistics(self, X, y)
-        factors = statistics.factors()
+        self._whiteners = statistics.whiteners()
         self.classes_, self.priors_ = statistics.classes, statistics.priors(self.priors)
         self.bands_, self.means_ = statistics.bands, statistics.means
         self.covariances_ = statistics.covariances
-        self.intercepts_ = np.log(self.priors_) - np.log(np.einsum("cii->ci", factors)).sum(axis=1)
-        self._whiteners = np.array([inverse_factor(factor) for factor in factors])
+        self.intercepts_ = np.log(self.priors_) - half_log_det(self._whiteners)
         self.output_labels()  # Refuses a clashing reject_label now rather than at predict.
         return self
 

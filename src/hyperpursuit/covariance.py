@@ -11,7 +11,7 @@ from sklearn.utils._param_validation import HasMethods, Interval
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import validate_data
 
-from hyperpursuit.matrices import cholesky
+from hyperpursuit.matrices import regular_whitener
 
 # Well above any sensor. One covariance of this size takes 200 MB.
 MAX_FEATURES = 5000
@@ -98,17 +98,17 @@ class ClassStatistics:
             raise ValueError(f"priors must be {len(self.classes)} positive numbers, one a class.")
         return weights / weights.sum()
 
-    def factors(self) -> np.ndarray:
-        """Return every class's Cholesky factor, or refuse."""
+    def whiteners(self) -> np.ndarray:
+        """Return every class's triangular whitener, or refuse."""
         if self.max_rank < len(self.bands):
             raise self.refusal(int(self.counts.argmin()), len(self.bands))
-        factors = np.empty_like(self.covariances)
+        whiteners = np.empty_like(self.covariances)
         for index, covariance in enumerate(self.covariances):
-            factor = cholesky(covariance)
-            if factor is None:
+            whitener = regular_whitener(covariance)
+            if whitener is None:
                 raise self.refusal(index, len(self.bands))
-            factors[index] = factor
-        return factors
+            whiteners[index] = whitener
+        return whiteners
 
     def refusal(self, index: int, n_features: int) -> SingularCovarianceError:
         """Explain why class number `index` has no regular covariance in `n_features` features."""

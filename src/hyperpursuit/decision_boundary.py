@@ -9,7 +9,7 @@ from scipy import linalg, special
 from scipy.spatial.distance import cdist
 
 from hyperpursuit.covariance import ClassStatistics, class_statistics
-from hyperpursuit.matrices import inverse_factor, positive_eigenpairs
+from hyperpursuit.matrices import half_log_det, inverse_factor, positive_eigenpairs
 from hyperpursuit.parallel import one_blas_thread
 from hyperpursuit.projection import EigenProjection
 
@@ -84,11 +84,11 @@ class _Boundaries:
 
     def __init__(self, statistics: ClassStatistics) -> None:
         self._statistics = statistics
-        factors = statistics.factors()
-        self._half_log_dets = np.log(np.einsum("cii->ci", factors)).sum(axis=1)
-        self._precisions = [w.T @ w for w in map(inverse_factor, factors)]
+        whiteners = statistics.whiteners()
+        self._half_log_dets = half_log_det(whiteners)
+        self._precisions = [w.T @ w for w in whiteners]
         self._limit = special.chdtri(len(statistics.bands), _OUTLIER_SHARE)
-        self._own = [self._distances(index, index) for index in range(len(factors))]
+        self._own = [self._distances(index, index) for index in range(len(whiteners))]
 
     def scatter(self, i: int, j: int, truncate: bool) -> np.ndarray:
         """Return the mean of nnᵀ over the points found on the boundary of classes i and j."""

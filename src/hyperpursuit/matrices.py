@@ -10,14 +10,19 @@ SINGULAR_SHARE = 1e-12
 ZERO_EIGENVALUE = 1e-12
 
 
-def cholesky(covariance: np.ndarray) -> np.ndarray | None:
-    """Return the lower Cholesky factor, or None if the covariance is singular."""
+def regular_whitener(covariance: np.ndarray) -> np.ndarray | None:
+    """Return the inverse of the lower Cholesky factor, or None if the covariance is singular."""
     try:
-        factor = linalg.cholesky(covariance, lower=True)
+        whitener = inverse_factor(linalg.cholesky(covariance, lower=True))
     except linalg.LinAlgError:
         return None
-    inflation = np.sum((inverse_factor(factor) * np.sqrt(np.diag(covariance))) ** 2, axis=0)
-    return factor if np.all(inflation < 1 / SINGULAR_SHARE) else None
+    inflation = np.sum((whitener * np.sqrt(np.diag(covariance))) ** 2, axis=0)
+    return whitener if np.all(inflation < 1 / SINGULAR_SHARE) else None
+
+
+def half_log_det(whiteners: np.ndarray) -> np.ndarray:
+    """Return ½·ln|Σ| from Σ's triangular whitener, or from each of a stack of them."""
+    return -np.log(np.einsum("...ii->...i", whiteners)).sum(axis=-1)
 
 
 def inverse_factor(factor: np.ndarray) -> np.ndarray:
