@@ -34,11 +34,16 @@ class Extraction(NamedTuple):
     def covariance_estimator(self) -> DiagonalShrinkage | None:
         return DiagonalShrinkage(self.shrinkage) if self.shrinkage else None
 
+    def feature_cap(self, y: np.ndarray) -> int:
+        """Return the most features that keep every class regular for the classifier.
+
+        The classifier is never regularised, so this holds under shrinkage too.
+        """
+        return min(self.n_features, int(np.unique(y, return_counts=True)[1].min()) - 1)
+
     def matrices(self, X: np.ndarray, y: np.ndarray, seed: int) -> dict[Chain, np.ndarray]:
         """Return each chain's projection, with features as rows."""
-        # The classifier is never regularised, so every class needs more samples than features.
-        smallest = int(np.unique(y, return_counts=True)[1].min())
-        found, most = {}, min(self.n_features, X.shape[1], smallest - 1)
+        found, most = {}, min(self.feature_cap(y), X.shape[1])
         for method in self.methods:
             model = _EXTRACTORS[method](
                 most if self.keep_all or method == "DB" else None,

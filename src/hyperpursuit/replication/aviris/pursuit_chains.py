@@ -21,15 +21,12 @@ def fit_pursuit(
 ) -> dict[Key, Fit]:
     """Run projection pursuit, then extract features from its output."""
     second_stage, fits = Extraction(**extraction), {}
-    # The cap keeps the smallest class regular, as in the authors' program. It stays under
-    # shrinkage too, so that a study changes one thing at a time.
-    count = min(second_stage.n_features, min(plan.train for plan in draws.plans) - 1)
     for (name, seed), split in draws.splits.items():
         if seed not in seeds:
             continue
         X, y = scene.samples(split.train)
         model = ProjectionPursuit(
-            count,
+            second_stage.feature_cap(y),
             search=search,
             candidates=candidates,
             refine=refine,
