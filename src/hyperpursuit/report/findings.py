@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from hyperpursuit.claims.verdicts import Evidence
-from hyperpursuit.intervals import Estimate, mean_interval
+from hyperpursuit.intervals import mean_interval
 from hyperpursuit.replication.aviris.comparisons import COMPARISONS, gains_by_size
-from hyperpursuit.replication.aviris.records import FIXED, REDUCED, choice_name
-from hyperpursuit.report.headline import as_printed, points
+from hyperpursuit.replication.aviris.records import REDUCED, choice_name
+from hyperpursuit.report.headline import DIFFERENCE, as_printed, points
 
 
 class Findings:
@@ -31,18 +31,15 @@ class Findings:
         return f"{values.mean():.1%}"
 
     def comparison(self, id: str, split: str, repaired: bool = False) -> pd.Series:
-        if repaired:
-            return as_printed(self.rows("repaired_comparisons"), id, split)
-        return as_printed(self.rows("choices"), id, split, FIXED)
+        return as_printed(self._evidence, id, split, repaired)
 
     def lead(self, id: str, split: str, repaired: bool = False) -> str:
-        return points(self.comparison(id, split, repaired))
+        return points(*self.comparison(id, split, repaired)[DIFFERENCE])
 
     def reduced_lead(self, id: str, split: str) -> str:
         """Return a comparison on the repaired cube, in Fig 18's reduced panel."""
-        return points(
-            self.rows("repaired_comparisons", comparison=id, split=split, kept=REDUCED).iloc[0]
-        )
+        rows = self.rows("repaired_comparisons", comparison=id, split=split, kept=REDUCED)
+        return points(*rows.iloc[0][DIFFERENCE])
 
     def repair_gain(self, features: str, split: str) -> str:
         """Return what the repair adds to a chain's accuracy under ML, in Fig 18 as printed."""
@@ -52,7 +49,7 @@ class Findings:
             .set_index("seed")["accuracy"]
             for name in ("fig18", "fig18_repaired")
         )
-        return _points(mean_interval(after - before))
+        return points(*mean_interval(after - before))
 
     def damage(self) -> dict[str, Any]:
         """Count the values and the lost bytes seen; give the share that the repair changed."""
@@ -127,7 +124,7 @@ class Findings:
                     "split": split,
                     "runs": [choice_name(index.idxmin()), choice_name(index.idxmax())],
                     "index": [f"{index.min():.1f}", f"{index.max():.1f}"],
-                    "change": _points(change),
+                    "change": points(*change),
                     "overfits": change.high < 0,
                 }
             )
@@ -149,10 +146,6 @@ class Findings:
             "vacuous": int(sum(rows["bound"] < 0.51)),
             "optimism": f"{100 * (rows['exact'] - rows['measured']).mean():.1f}",
         }
-
-
-def _points(estimate: Estimate) -> str:
-    return points(dict(zip(("difference", "low", "high"), estimate, strict=True)))
 
 
 def _listed(values: pd.Series) -> str:

@@ -1,15 +1,15 @@
 """The headline verdicts, as the README and the report both show them."""
 
 import re
-from collections.abc import Mapping
 
 import pandas as pd
 
 from hyperpursuit.claims.verdicts import MEANINGS, Evidence
 from hyperpursuit.replication.aviris.comparisons import COMPARISONS
-from hyperpursuit.replication.aviris.records import FIXED
+from hyperpursuit.replication.aviris.records import FIXED, REPAIRED
 from hyperpursuit.report.tables import escape_markdown
 
+DIFFERENCE = ["difference", "low", "high"]
 _BLOCK = re.compile(r"(?<=<!-- headline -->\n).*?(?=<!-- /headline -->)", re.DOTALL)
 
 
@@ -27,31 +27,31 @@ def headline(evidence: Evidence) -> str:
     for comparison in (c for c in COMPARISONS if "ECHO" not in c.quantity):
         cells, repaired = [], []
         for split in ("fields", "random"):
-            fixed = as_printed(evidence["jimenez/choices"], comparison.id, split, FIXED)
+            fixed = as_printed(evidence, comparison.id, split)
             verdict = claims.loc[f"{comparison.id}-{split}", "verdict"]
             note = f"; {fixed['outcome']} as fixed" if verdict == "choice-dependent" else ""
-            cells.append(f"**{verdict}**{note}: {points(fixed)}")
-            again = as_printed(evidence["jimenez/repaired_comparisons"], comparison.id, split)
-            repaired.append(f"{again['outcome']}: {points(again)}")
+            cells.append(f"**{verdict}**{note}: {points(*fixed[DIFFERENCE])}")
+            again = as_printed(evidence, comparison.id, split, repaired=True)
+            repaired.append(f"{again['outcome']}: {points(*again[DIFFERENCE])}")
         claim = escape_markdown(f"{fixed['classes']} classes: {comparison.claim}")
         lines.append(f"| {' | '.join([claim, *cells, *repaired])} |")
     return "\n".join([*lines, ""])
 
 
 def as_printed(
-    table: pd.DataFrame, comparison: str, split: str, choice: str | None = None
+    evidence: Evidence, comparison: str, split: str, repaired: bool = False
 ) -> pd.Series:
     """Return a comparison's row with the paper's own number of features, which comes first."""
-    rows = table[(table["comparison"] == comparison) & (table["split"] == split)]
-    return (rows if choice is None else rows[rows["choice"] == choice]).iloc[0]
+    name, choice = ("repaired_comparisons", REPAIRED) if repaired else ("choices", FIXED)
+    runs = evidence[f"jimenez/{name}"]
+    wanted = (runs["comparison"] == comparison) & (runs["split"] == split)
+    return runs[wanted & (runs["choice"] == choice)].iloc[0]
 
 
-def points(row: Mapping[str, float]) -> str:
+def points(difference: float, low: float, high: float) -> str:
     """Return a difference in accuracy and its interval, in percentage points."""
-    mean, low, high = (
-        f"{100 * row[key]:+.1f}".replace("-", "−") for key in ("difference", "low", "high")
-    )
-    return f"{mean} ({low} to {high})".replace(" ", "\N{NO-BREAK SPACE}")
+    text = f"{100 * difference:+.1f} ({100 * low:+.1f} to {100 * high:+.1f})"
+    return text.replace("-", "−").replace(" ", "\N{NO-BREAK SPACE}")
 
 
 def with_headline(readme: str, evidence: Evidence) -> str:

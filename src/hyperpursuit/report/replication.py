@@ -59,7 +59,7 @@ def replication_report(
         blocks[f"claims-{folder}"] = [
             _card(row, findings) for _, row in claims[claims["paper"] == paper].iterrows()
         ]
-    errata = pd.concat(evidence[f"{folder}/errata"].assign(folder=folder) for folder in PAPERS)
+    errata = pd.concat(evidence[f"{folder}/errata"] for folder in PAPERS)
     wrong = errata[errata["id"].isin(claims.loc[claims["verdict"] == "corrected", "id"])]
     columns = {
         "id": "No.",
