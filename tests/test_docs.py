@@ -4,8 +4,8 @@ import re
 import pytest
 from conftest import ROOT
 
-from hyperpursuit import classifier
 from hyperpursuit.elliptical import custom
+from hyperpursuit.estimators import classifiers
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -20,7 +20,7 @@ def test_the_examples_run(page):
     assert names["class_map"].shape == (145, 145)
 
 
-@pytest.mark.parametrize("module", [classifier, custom])
+@pytest.mark.parametrize("module", [classifiers, custom])
 def test_the_docstring_examples_hold(module):
     failed, attempted = doctest.testmod(module)
     assert attempted and not failed

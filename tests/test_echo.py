@@ -4,7 +4,8 @@ from numpy.testing import assert_array_equal
 from scipy import stats
 from sklearn.pipeline import make_pipeline
 
-from hyperpursuit import DiscriminantFeatures, Echo, GaussianClassifier, echo
+from hyperpursuit import DiscriminantFeatures, Echo, GaussianClassifier
+from hyperpursuit.mathematics import echo
 
 NEIGHBOURS = [(0, -1), (-1, 0), (-1, -1), (-1, 1)]
 

@@ -12,21 +12,29 @@ from hyperpursuit import (
     DecisionBoundaryFeatures,
     DiagonalShrinkage,
     DiscriminantFeatures,
+    EllipticalClassifier,
     GaussianClassifier,
+    LeaveOneOutCovariance,
+    NonparametricWeightedFeatures,
     ProjectionPursuit,
     SingularCovarianceError,
 )
-from hyperpursuit.covariance import sample_covariance
+from hyperpursuit.mathematics.statistics import sample_covariance
 
-EXTRACTORS = [ProjectionPursuit, DiscriminantFeatures, DecisionBoundaryFeatures]
-ESTIMATORS = [*EXTRACTORS, GaussianClassifier]
+EXTRACTORS = [
+    ProjectionPursuit,
+    DiscriminantFeatures,
+    DecisionBoundaryFeatures,
+    NonparametricWeightedFeatures,
+]
+ESTIMATORS = [*EXTRACTORS, GaussianClassifier, EllipticalClassifier]
 
 
 def output(model, X):
     return model.transform(X) if hasattr(model, "transform") else model.predict_log_proba(X)
 
 
-@pytest.mark.parametrize("kind", [*ESTIMATORS, DiagonalShrinkage])
+@pytest.mark.parametrize("kind", [*ESTIMATORS, DiagonalShrinkage, LeaveOneOutCovariance])
 def test_check_estimator(kind):
     check_estimator(kind(), on_skip=None)
 
@@ -47,7 +55,7 @@ def test_a_small_class_is_refused_by_name_and_the_way_out_works(model, spectra):
     names = np.array(["hay", "corn", "woods"])[y]
     with pytest.raises(SingularCovarianceError, match=r"corn has 8 samples.*covariance_estimator"):
         model.fit(X, names)
-    for remedy in (DiagonalShrinkage(), LedoitWolf()):
+    for remedy in (DiagonalShrinkage(), LedoitWolf(), LeaveOneOutCovariance()):
         model.set_params(covariance_estimator=remedy).fit(X, names)
         assert len(model.classes_) == 3
         assert np.isfinite(output(model, X)).all()

@@ -9,7 +9,7 @@ from scipy import linalg
 
 from hyperpursuit import DiagonalShrinkage, GaussianClassifier, ProjectionPursuit
 from hyperpursuit.bhattacharyya import bhattacharyya
-from hyperpursuit.pursuit.search import even_edges
+from hyperpursuit.mathematics.pursuit.search import even_edges
 from hyperpursuit.splits import ClassPlan, random_split
 
 

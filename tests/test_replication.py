@@ -6,9 +6,14 @@ from scipy import stats
 from sklearn.metrics import cohen_kappa_score
 
 from hyperpursuit import GaussianClassifier
-from hyperpursuit.agreement import confusion_counts, kappa, ks_distance, overall_accuracy
 from hyperpursuit.elliptical import PearsonVII
-from hyperpursuit.intervals import mean_interval
+from hyperpursuit.mathematics.agreement import (
+    confusion_counts,
+    kappa,
+    ks_distance,
+    overall_accuracy,
+)
+from hyperpursuit.mathematics.intervals import mean_interval
 from hyperpursuit.replication.aviris.chains import fit_direct
 from hyperpursuit.replication.aviris.comparisons import COMPARISONS
 from hyperpursuit.replication.aviris.diagnostics import normal_rejection

@@ -7,7 +7,7 @@ from scipy.spatial.distance import cdist
 
 from hyperpursuit.repair import repair, restore
 from hyperpursuit.replication.aviris.draws import draw
-from hyperpursuit.scenes import INDIAN_PINES, read_scene
+from hyperpursuit.scenes.labelled import INDIAN_PINES, read_scene
 from hyperpursuit.splits import ClassPlan, field_split, random_split
 
 

@@ -122,8 +122,14 @@ def test_results_do_not_depend_on_the_number_of_cores(project, tmp_path):
         (LIBRARY + "plots/style.py", {"plot"}),
         ("scripts/typeset_table.py", {"typeset_table"}),
         (LIBRARY + "geometry.py", {"volumes"}),
-        (LIBRARY + "echo_fields.py", {"score direct", "score pursuit", "fig19", "plot"}),
-        (LIBRARY + "pursuit/kernels.py", {"fit pursuit", "score pursuit", "fig19", "plot"}),
+        (
+            LIBRARY + "mathematics/echo_fields.py",
+            {"score direct", "score pursuit", "fig19", "plot"},
+        ),
+        (
+            LIBRARY + "mathematics/pursuit/kernels.py",
+            {"fit pursuit", "score pursuit", "fig19", "plot"},
+        ),
     ],
 )
 def test_an_edit_reruns_what_depends_on_it_and_no_more(file, rerun, project):
@@ -179,20 +185,3 @@ def test_derived_dependencies_are_the_modules_that_python_loads(name):
     code += "    if n.startswith('hyperpursuit'): print(m.__file__)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).splitlines()
     assert {str(file) for file in library_files(*module_files(name))} == set(loaded)
-
-
-def test_the_mathematics_imports_no_files_plots_or_workflow():
-    names = [
-        "elliptical",
-        "geometry",
-        "bhattacharyya",
-        "echo",
-        "discriminant",
-        "decision_boundary",
-        "pursuit.estimator",
-    ]
-    files = library_files(
-        *(file for name in names for file in module_files(f"hyperpursuit.{name}"))
-    )
-    assert {file.parent.name for file in files} == {"hyperpursuit", "elliptical", "pursuit"}
-    assert "scenes.py" not in {file.name for file in files}

@@ -4,25 +4,41 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from hyperpursuit.classifier import GaussianClassifier as GaussianClassifier
-    from hyperpursuit.covariance import DiagonalShrinkage as DiagonalShrinkage
-    from hyperpursuit.covariance import SingularCovarianceError as SingularCovarianceError
-    from hyperpursuit.decision_boundary import DecisionBoundaryFeatures as DecisionBoundaryFeatures
-    from hyperpursuit.discriminant import DiscriminantFeatures as DiscriminantFeatures
-    from hyperpursuit.echo import Echo as Echo
-    from hyperpursuit.pursuit.estimator import ProjectionPursuit as ProjectionPursuit
-    from hyperpursuit.scenes import load_indian_pines as load_indian_pines
+    from hyperpursuit.estimators.auto import AutoClassifier as AutoClassifier
+    from hyperpursuit.estimators.classifiers import EllipticalClassifier as EllipticalClassifier
+    from hyperpursuit.estimators.classifiers import GaussianClassifier as GaussianClassifier
+    from hyperpursuit.estimators.covariance import DiagonalShrinkage as DiagonalShrinkage
+    from hyperpursuit.estimators.covariance import LeaveOneOutCovariance as LeaveOneOutCovariance
+    from hyperpursuit.estimators.echo import Echo as Echo
+    from hyperpursuit.estimators.extractors import (
+        DecisionBoundaryFeatures as DecisionBoundaryFeatures,
+    )
+    from hyperpursuit.estimators.extractors import DiscriminantFeatures as DiscriminantFeatures
+    from hyperpursuit.estimators.extractors import (
+        NonparametricWeightedFeatures as NonparametricWeightedFeatures,
+    )
+    from hyperpursuit.estimators.pursuit import ProjectionPursuit as ProjectionPursuit
+    from hyperpursuit.mathematics.statistics import (
+        SingularCovarianceError as SingularCovarianceError,
+    )
+    from hyperpursuit.scenes.formats import open_scene as open_scene
+    from hyperpursuit.scenes.labelled import load_indian_pines as load_indian_pines
 
 # Loaded on first use, so that a job that only plots pays for neither scikit-learn nor Numba.
 EXPORTS = {
-    "DecisionBoundaryFeatures": "hyperpursuit.decision_boundary",
-    "DiagonalShrinkage": "hyperpursuit.covariance",
-    "DiscriminantFeatures": "hyperpursuit.discriminant",
-    "Echo": "hyperpursuit.echo",
-    "GaussianClassifier": "hyperpursuit.classifier",
-    "ProjectionPursuit": "hyperpursuit.pursuit.estimator",
-    "SingularCovarianceError": "hyperpursuit.covariance",
-    "load_indian_pines": "hyperpursuit.scenes",
+    "AutoClassifier": "hyperpursuit.estimators.auto",
+    "DecisionBoundaryFeatures": "hyperpursuit.estimators.extractors",
+    "DiagonalShrinkage": "hyperpursuit.estimators.covariance",
+    "DiscriminantFeatures": "hyperpursuit.estimators.extractors",
+    "Echo": "hyperpursuit.estimators.echo",
+    "EllipticalClassifier": "hyperpursuit.estimators.classifiers",
+    "GaussianClassifier": "hyperpursuit.estimators.classifiers",
+    "LeaveOneOutCovariance": "hyperpursuit.estimators.covariance",
+    "NonparametricWeightedFeatures": "hyperpursuit.estimators.extractors",
+    "ProjectionPursuit": "hyperpursuit.estimators.pursuit",
+    "SingularCovarianceError": "hyperpursuit.mathematics.statistics",
+    "load_indian_pines": "hyperpursuit.scenes.labelled",
+    "open_scene": "hyperpursuit.scenes.formats",
 }
 __all__ = list(EXPORTS)
 

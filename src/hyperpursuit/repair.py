@@ -7,8 +7,8 @@ counts. In its low byte it costs 3, too few to tell from noise, and those are le
 
 import numpy as np
 
-from hyperpursuit.covariance import sample_covariance
-from hyperpursuit.scenes import Scene
+from hyperpursuit.mathematics.statistics import sample_covariance
+from hyperpursuit.splits import Scene
 
 LOST_BYTE, SUBSTITUTE = 0x0D, 0x0A
 _MAX_ROUNDS = 20

@@ -7,6 +7,18 @@ import numpy as np
 from scipy import ndimage
 
 
+class Scene(NamedTuple):
+    """A cube (rows, columns, bands) and its labels (rows, columns), 0 meaning unlabelled."""
+
+    cube: np.ndarray
+    labels: np.ndarray
+
+    def samples(self, positions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Return the spectra and labels at flat pixel positions."""
+        where = np.unravel_index(positions, self.labels.shape)
+        return self.cube[where], self.labels[where]
+
+
 class ClassPlan(NamedTuple):
     """How many pixels one class gives.
 

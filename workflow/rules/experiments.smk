@@ -13,7 +13,7 @@ rule scene:
         ENVIRONMENT
     params:
         call=lambda w: call(
-            "scenes.read_scene", files=config["scenes"][w.scene]["files"]
+            "scenes.labelled.read_scene", files=config["scenes"][w.scene]["files"]
         ),
     script:
         "../../scripts/compute.py"

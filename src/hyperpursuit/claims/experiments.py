@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from hyperpursuit.claims.verdicts import Evidence, Judged, Standards, measured
-from hyperpursuit.intervals import Estimate
+from hyperpursuit.mathematics.intervals import Estimate
 from hyperpursuit.replication.aviris.comparisons import COMPARISONS
 from hyperpursuit.replication.aviris.records import FIXED, REDUCED
 

@@ -45,6 +45,11 @@ class Custom(Form):
         self._refuse_underflow(n, np.asarray(result)[inside] + self._log_mass(n))
         return result
 
+    def log_profile(self, squares: np.ndarray) -> np.ndarray:
+        radii = np.sqrt(np.maximum(squares, 1e-300))
+        values = self._evaluate(radii.ravel()).reshape(radii.shape)
+        return np.where(radii < self.support, values, -np.inf)
+
     def _evaluate(self, u: np.ndarray) -> np.ndarray:
         with np.errstate(all="ignore"):
             values = np.broadcast_to(np.asarray(self._profile(u), dtype=float), u.shape)

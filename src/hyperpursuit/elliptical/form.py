@@ -41,6 +41,16 @@ class Form(ABC):
             result[inside] = self._radius_cdf(n, radii[inside])
         return result[()]
 
+    @abstractmethod
+    def log_profile(self, squares: np.ndarray) -> np.ndarray:
+        """Return ln f(u), given u²."""
+
+    def outer_radius(self, n: int, share: float) -> float:
+        """Return the r for which Pr(R > r) is `share`."""
+        from scipy.optimize import brentq  # Slow to import, and the normal law does without.
+
+        return float(np.exp(brentq(lambda t: 1 - self.radius_cdf(n, np.exp(t)) - share, -50, 50)))
+
     def accuracy_bound(self, n: int, r0: ArrayLike) -> np.ndarray:
         """Return Haralick's lower bound on accuracy, ½ + ½·Pr(R ≤ r0/2) (his Table 2)."""
         return 0.5 + 0.5 * self.radius_cdf(n, _distances(r0, "r0") / 2)

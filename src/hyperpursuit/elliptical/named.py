@@ -13,6 +13,12 @@ from hyperpursuit.elliptical.special import log_beta_tail
 class Normal(Form):
     """f(u) = exp(−u²/2)."""
 
+    def log_profile(self, squares: np.ndarray) -> np.ndarray:
+        return squares * -0.5
+
+    def outer_radius(self, n: int, share: float) -> float:
+        return float(np.sqrt(special.chdtri(n, share)))
+
     def _log_mass(self, n: int) -> float:
         return (n / 2 - 1) * np.log(2) + special.gammaln(n / 2)
 
@@ -34,6 +40,9 @@ class PearsonVII(Form):
     """f(u) = (1 + u²)^(−m), for m > n/2: a Student t with 2m − n degrees of freedom."""
 
     m: float
+
+    def log_profile(self, squares: np.ndarray) -> np.ndarray:
+        return -self.m * np.log1p(squares)
 
     def _check_dimension(self, n: int) -> None:
         super()._check_dimension(n)
@@ -71,6 +80,10 @@ class Gamma(Form):
 
     k: float
 
+    def log_profile(self, squares: np.ndarray) -> np.ndarray:
+        squares = np.clip(squares, 1e-300, 1e300)  # f may have a pole at 0.
+        return (self.k - 1) / 2 * np.log(squares) - np.sqrt(squares)
+
     def _check_dimension(self, n: int) -> None:
         super()._check_dimension(n)
         if not 1 - n < self.k < np.inf:
@@ -102,6 +115,10 @@ class PearsonII(Form):
     def __post_init__(self) -> None:
         if not -1 < self.m < np.inf:
             raise ValueError(f"{self} is no density: it needs m > -1.")
+
+    def log_profile(self, squares: np.ndarray) -> np.ndarray:
+        inside = squares < 1
+        return np.where(inside, self.m * np.log1p(-np.where(inside, squares, 0)), -np.inf)
 
     def _log_mass(self, n: int) -> float:
         return special.betaln(n / 2, self.m + 1) - np.log(2)

@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from hyperpursuit.intervals import summarise
+from hyperpursuit.mathematics.intervals import summarise
 from hyperpursuit.plots import style
 
 

@@ -4,7 +4,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from hyperpursuit.intervals import summarise
+from hyperpursuit.mathematics.intervals import summarise
 from hyperpursuit.plots import style
 from hyperpursuit.replication.aviris.records import choice_name
 

@@ -3,7 +3,7 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
-from hyperpursuit.intervals import summarise
+from hyperpursuit.mathematics.intervals import summarise
 from hyperpursuit.plots import style
 from hyperpursuit.replication.aviris.comparisons import gains_by_size
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import pandas as pd
 from matplotlib.figure import Figure
 
-from hyperpursuit.intervals import summarise
+from hyperpursuit.mathematics.intervals import summarise
 from hyperpursuit.plots import style
 
 

@@ -7,7 +7,7 @@ from hyperpursuit.geometry import ellipsoid_shell_fraction
 from hyperpursuit.replication.aviris.draws import Draws
 from hyperpursuit.replication.erratum import Erratum
 from hyperpursuit.replication.simulated.cases import case2, counter_example
-from hyperpursuit.scenes import Scene
+from hyperpursuit.splits import Scene
 
 
 def errata(scene: Scene, first: Draws, second: Draws, n_features: int, seed: int) -> pd.DataFrame:

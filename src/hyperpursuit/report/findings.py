@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from hyperpursuit.claims.verdicts import Evidence
-from hyperpursuit.intervals import mean_interval
+from hyperpursuit.mathematics.intervals import mean_interval
 from hyperpursuit.replication.aviris.comparisons import COMPARISONS, gains_by_size
 from hyperpursuit.replication.aviris.records import REDUCED, choice_name
 from hyperpursuit.report.headline import DIFFERENCE, as_printed, points

@@ -7,7 +7,7 @@ import pandas as pd
 
 from hyperpursuit.replication.aviris.draws import Draws, Key
 from hyperpursuit.replication.aviris.records import Fit
-from hyperpursuit.scenes import Scene
+from hyperpursuit.splits import Scene
 
 
 def band_groups(

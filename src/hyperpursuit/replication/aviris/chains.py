@@ -6,17 +6,21 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from hyperpursuit.covariance import DiagonalShrinkage
-from hyperpursuit.decision_boundary import DecisionBoundaryFeatures, count_for_share
-from hyperpursuit.discriminant import DiscriminantFeatures
+from hyperpursuit.mathematics.decision_boundary import boundary_directions
+from hyperpursuit.mathematics.discriminant import discriminant_directions
+from hyperpursuit.mathematics.statistics import (
+    ClassStatistics,
+    class_statistics,
+    shrunk_covariances,
+)
 from hyperpursuit.replication.aviris.draws import Draws, Key
 from hyperpursuit.replication.aviris.records import REDUCED, Chain, Fit
-from hyperpursuit.scenes import Scene
+from hyperpursuit.splits import Scene
 
 # The paper's DA is the textbook one, without the library's automatic shrinkage.
 _EXTRACTORS: dict[str, Any] = {
-    "DA": partial(DiscriminantFeatures, shrinkage=0),
-    "DB": DecisionBoundaryFeatures,
+    "DA": partial(discriminant_directions, shrinkage=0),
+    "DB": boundary_directions,
 }
 
 
@@ -30,9 +34,9 @@ class Extraction(NamedTuple):
     shrinkage: float
     completion: str = "random"
 
-    @property
-    def covariance_estimator(self) -> DiagonalShrinkage | None:
-        return DiagonalShrinkage(self.shrinkage) if self.shrinkage else None
+    def statistics(self, X: np.ndarray, y: np.ndarray) -> ClassStatistics:
+        regulariser = partial(shrunk_covariances, shrinkage=self.shrinkage)
+        return class_statistics(X, y, regulariser if self.shrinkage else None)
 
     def feature_cap(self, y: np.ndarray) -> int:
         """Return the most features that keep every class regular for the classifier.
@@ -43,20 +47,17 @@ class Extraction(NamedTuple):
 
     def matrices(self, X: np.ndarray, y: np.ndarray, seed: int) -> dict[Chain, np.ndarray]:
         """Return each chain's projection, with features as rows."""
-        found, most = {}, min(self.feature_cap(y), X.shape[1])
+        matrices, statistics = {}, self.statistics(X, y)
+        most = min(self.feature_cap(y), len(statistics.bands))
         for method in self.methods:
-            model = _EXTRACTORS[method](
-                most if self.keep_all or method == "DB" else None,
-                completion=self.completion,
-                covariance_estimator=self.covariance_estimator,
-                random_state=seed,
-            ).fit(X, y)
+            found = _EXTRACTORS[method](statistics)
             if self.keep_all:
-                found[method, str(self.n_features)] = model.components_
-            share = self.eigenvalue_share
-            count = model.rank_ if method == "DA" else count_for_share(model.eigenvalues_, share)
-            found[method, REDUCED] = model.components_[: min(count, most)]
-        return found
+                matrices[method, str(self.n_features)] = found.components(
+                    most, self.completion, np.random.RandomState(seed)
+                )
+            count = found.rank if method == "DA" else found.count_for_share(self.eigenvalue_share)
+            matrices[method, REDUCED] = found.components(min(count, most))
+        return matrices
 
 
 def fit_direct(

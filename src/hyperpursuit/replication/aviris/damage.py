@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from hyperpursuit.scenes import Scene
+from hyperpursuit.splits import Scene
 
 
 def byte_counts(scene: Scene, repaired: Scene) -> pd.DataFrame:

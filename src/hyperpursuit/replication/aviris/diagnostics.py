@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from hyperpursuit.agreement import kappa
-from hyperpursuit.intervals import summarise
+from hyperpursuit.mathematics.agreement import kappa
+from hyperpursuit.mathematics.intervals import summarise
 from hyperpursuit.replication.aviris.draws import Draws
 from hyperpursuit.replication.aviris.records import REDUCED
 

@@ -5,8 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from hyperpursuit.scenes import Scene
-from hyperpursuit.splits import ClassPlan, Split, field_split, random_split
+from hyperpursuit.splits import ClassPlan, Scene, Split, field_split, random_split
 
 # The split's name and the seed.
 Key = tuple[str, int]

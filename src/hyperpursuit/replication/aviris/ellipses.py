@@ -7,13 +7,14 @@ import numpy as np
 import pandas as pd
 from scipy import optimize, special
 
-from hyperpursuit.agreement import ks_distance
-from hyperpursuit.classifier import GaussianClassifier
 from hyperpursuit.elliptical import Form, Normal, PearsonVII
-from hyperpursuit.intervals import summarise
+from hyperpursuit.mathematics.agreement import ks_distance
+from hyperpursuit.mathematics.intervals import summarise
+from hyperpursuit.mathematics.scores import ClassScores, moment_scores
+from hyperpursuit.mathematics.statistics import class_statistics
 from hyperpursuit.replication.aviris.draws import Draws, Key
 from hyperpursuit.replication.aviris.records import Fit
-from hyperpursuit.scenes import Scene
+from hyperpursuit.splits import Scene
 
 # Tails this light cannot be told from normal ones.
 _MAX_DEGREES = 1000.0
@@ -26,16 +27,14 @@ def radii(
     grid, curves, misfits = np.linspace(0, max_radius, 41), [], []
     for (split, seed), model, train, test in _class_features(scene, draws, fits):
         for name, label in zip(draws.names, draws.labels, strict=True):
-            column, (n, q) = model.classes_.tolist().index(label), train[label].shape
-            fresh = np.sqrt(model.mahalanobis(test[label])[:, column])
+            column, (n, q) = sorted(draws.labels).index(label), train[label].shape
+            fresh = np.sqrt(model.distances(test[label])[:, column])
             if n < q + 2:
                 raise ValueError(f"{name} needs {q + 2} training pixels for the study of radii.")
             laws: dict[str, tuple[Form, float]] = {
                 "normal": (Normal(), 1.0),
                 "normal, estimated": (PearsonVII(n / 2), np.sqrt((n**2 - 1) / n)),
-                "Pearson VII": fit_pearson7(
-                    left_out(model.mahalanobis(train[label])[:, column]), q
-                ),
+                "Pearson VII": fit_pearson7(left_out(model.distances(train[label])[:, column]), q),
             }
             shares = {"observed": np.mean(fresh[:, None] > grid, axis=0)}
             for law, (form, scale) in laws.items():
@@ -108,7 +107,7 @@ def class_pairs(
 
 def _class_features(
     scene: Scene, draws: Draws, fits: Mapping[Key, Fit]
-) -> Iterator[tuple[Key, GaussianClassifier, dict[int, np.ndarray], dict[int, np.ndarray]]]:
+) -> Iterator[tuple[Key, ClassScores, dict[int, np.ndarray], dict[int, np.ndarray]]]:
     """Yield each draw's classifier, and its training and its test features by label."""
     for key, fit in fits.items():
         assert fit.pursuit is not None
@@ -116,4 +115,4 @@ def _class_features(
         X, test_X = X @ fit.pursuit.components.T, test_X @ fit.pursuit.components.T
         train = {label: X[y == label] for label in draws.labels}
         test = {label: test_X[test_y == label] for label in draws.labels}
-        yield key, GaussianClassifier().fit(X, y), train, test
+        yield key, moment_scores(class_statistics(X, y)), train, test

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from hyperpursuit.classifier import GaussianClassifier
+from hyperpursuit.mathematics.scores import gaussian_labels
 from hyperpursuit.replication.aviris.draws import draw
-from hyperpursuit.scenes import Scene
+from hyperpursuit.splits import Scene
 
 
 def hughes(
@@ -24,6 +24,6 @@ def hughes(
                 sums, test_sums = (
                     np.add.reduceat(x, starts, axis=1, dtype=float) for x in (X, test_X)
                 )
-                predicted = GaussianClassifier().fit(sums, y).predict(test_sums)
+                predicted = gaussian_labels(sums, y, test_sums)
                 rows.append((name, seed, size, count, np.mean(predicted == test_y)))
     return pd.DataFrame(rows, columns=["split", "seed", "train", "n_features", "accuracy"])

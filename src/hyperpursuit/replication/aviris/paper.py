@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from hyperpursuit.replication.aviris.draws import Draws
-from hyperpursuit.scenes import Scene
+from hyperpursuit.splits import Scene
 
 
 def sample_counts(scene: Scene, draws: Draws) -> pd.DataFrame:

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-from hyperpursuit.pursuit.estimator import ProjectionPursuit
+from hyperpursuit.mathematics.pursuit.projection import pursue
 from hyperpursuit.replication.aviris.chains import Extraction
 from hyperpursuit.replication.aviris.draws import Draws, Key
-from hyperpursuit.replication.aviris.records import Fit, Pursuit
-from hyperpursuit.scenes import Scene
+from hyperpursuit.replication.aviris.records import Fit
+from hyperpursuit.splits import Scene
 
 
 def fit_pursuit(
@@ -25,18 +25,12 @@ def fit_pursuit(
         if seed not in seeds:
             continue
         X, y = scene.samples(split.train)
-        model = ProjectionPursuit(
-            second_stage.feature_cap(y),
-            search=search,
-            candidates=candidates,
-            refine=refine,
-            covariance_estimator=second_stage.covariance_estimator,
-        ).fit(X, y)
+        count = min(second_stage.feature_cap(y), X.shape[1])
+        found = pursue(second_stage.statistics(X, y), count, search, candidates, refine)
+        features = X @ found.components.T
         matrices = {
-            (f"PP{method}", kept): matrix @ model.components_
-            for (method, kept), matrix in second_stage.matrices(model.transform(X), y, seed).items()
+            (f"PP{method}", kept): matrix @ found.components
+            for (method, kept), matrix in second_stage.matrices(features, y, seed).items()
         }
-        fits[name, seed] = Fit(
-            matrices, Pursuit(model.components_, model.groups_, model.projection_index_)
-        )
+        fits[name, seed] = Fit(matrices, found)
     return fits

@@ -4,19 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hyperpursuit.mathematics.pursuit.result import Pursuit
+
 # The features (DB, DA, PPDB or PPDA), and how many are kept (a number, or REDUCED).
 Chain = tuple[str, str]
 REDUCED = "reduced"
 # The run whose choices were fixed in advance, and the same run on the repaired cube.
 FIXED, REPAIRED = "fixed", "repaired"
-
-
-class Pursuit(NamedTuple):
-    """What projection pursuit found."""
-
-    components: np.ndarray
-    groups: np.ndarray
-    projection_index: float
 
 
 class Fit(NamedTuple):

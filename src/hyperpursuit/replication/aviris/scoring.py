@@ -6,17 +6,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from hyperpursuit.agreement import confusion_counts, overall_accuracy
-from hyperpursuit.classifier import GaussianClassifier
-from hyperpursuit.echo import Echo
+from hyperpursuit.mathematics.agreement import confusion_counts, overall_accuracy
+from hyperpursuit.mathematics.echo import EchoStep, Fields
+from hyperpursuit.mathematics.mahalanobis import Projector
+from hyperpursuit.mathematics.scores import moment_scores
+from hyperpursuit.mathematics.statistics import class_statistics
 from hyperpursuit.replication.aviris.draws import Draws, Key
 from hyperpursuit.replication.aviris.records import REDUCED, Fit
-from hyperpursuit.scenes import Scene
+from hyperpursuit.splits import Scene
 
 
 def score(scene: Scene, draws: Draws, fits: Mapping[Key, Fit], **classifiers: Any) -> pd.DataFrame:
     """Return the confusion counts and accuracy of each draw, chain and classifier."""
-    scene, rows = scene._replace(cube=scene.cube.astype(float)), []
+    rows = []
     for (name, seed), fit in fits.items():
         train, test = draws.splits[name, seed]
         for (features, kept), matrix in fit.matrices.items():
@@ -57,14 +59,13 @@ def maps(
 def _class_maps(
     scene: Scene, train: np.ndarray, matrix: np.ndarray, threshold: float, **echo: Any
 ) -> dict[str, np.ndarray]:
-    pixels = scene.cube.reshape(scene.labels.size, -1) @ matrix.T
-    image = pixels.reshape(*scene.labels.shape, -1)
-    model = GaussianClassifier().fit(pixels[train], scene.labels.flat[train])
-    distances, found = model.mahalanobis(pixels), {}
-    for suffix, level in [("", None), ("-2%", threshold)]:
-        model.set_params(threshold=level)
-        found["ML" + suffix] = model.output_labels()[model.decide(distances)].reshape(
-            scene.labels.shape
-        )
-        found["ECHO" + suffix] = Echo(model, **echo).predict(image)
-    return dict(sorted(found.items(), key=lambda item: "ECHO" in item[0]))
+    pixels = Projector(matrix)(scene.cube.reshape(scene.labels.size, -1))
+    statistics = class_statistics(pixels[train], scene.labels.flat[train])
+    scores, levels = moment_scores(statistics), {"": None, "-2%": threshold}
+    distances = scores.distances(pixels)
+    decisions = {f"ML{name}": scores.decide(distances, level) for name, level in levels.items()}
+    for name, level in levels.items():
+        fields = Fields(EchoStep(**echo), scores, level, scene.labels.shape[1])
+        (decisions[f"ECHO{name}"],) = fields.resolve([fields.push(distances)])
+    labels = np.append(statistics.classes, [0, 0])  # For no-data and rejected pixels.
+    return {name: labels[found].reshape(scene.labels.shape) for name, found in decisions.items()}

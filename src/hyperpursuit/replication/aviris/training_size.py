@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from hyperpursuit.classifier import GaussianClassifier
+from hyperpursuit.mathematics.scores import gaussian_labels
 from hyperpursuit.replication.aviris.chains import fit_direct
 from hyperpursuit.replication.aviris.draws import draw
 from hyperpursuit.replication.aviris.pursuit_chains import fit_pursuit
-from hyperpursuit.scenes import Scene
+from hyperpursuit.splits import Scene
 
 
 def score_size(
@@ -44,7 +44,7 @@ def score_size(
         (X, y), (test_X, test_y) = scene.samples(split.train), scene.samples(split.test)
         for suffix, fits in families:
             for (features, _), matrix in fits[name, seed].matrices.items():
-                predicted = GaussianClassifier().fit(X @ matrix.T, y).predict(test_X @ matrix.T)
+                predicted = gaussian_labels(X @ matrix.T, y, test_X @ matrix.T)
                 accuracy = np.mean(predicted == test_y)
                 rows.append(
                     (experiment, len(draws.plans), name, seed, train, features + suffix, accuracy)

@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 
 from hyperpursuit.bhattacharyya import bhattacharyya, diagonal_bhattacharyya
-from hyperpursuit.classifier import GaussianClassifier
+from hyperpursuit.mathematics.scores import gaussian_labels, moment_scores
+from hyperpursuit.mathematics.statistics import class_statistics
 
 
 def simulation(
@@ -34,16 +35,16 @@ def simulation(
         )
         for d in axes + 1:
             X, test_X = points[:, :d], test_points[:, :d]
-            model = GaussianClassifier().fit(X, y)
-            means, covariances = model.means_, model.covariances_
-            centred = GaussianClassifier().fit(X - means[y], y)
+            statistics = class_statistics(X, y)
+            means, covariances = statistics.means, statistics.covariances
+            centred = gaussian_labels(X - means[y], y, test_X - means[test_y])
             nearer_second = (test_X - means.mean(axis=0)) @ (means[1] - means[0]) > 0
             accuracies.append(
                 {
                     "dimension": d,
                     "draw": draw,
-                    "ML": np.mean(model.predict(test_X) == test_y),
-                    "ML Cov": np.mean(centred.predict(test_X - means[test_y]) == test_y),
+                    "ML": np.mean(moment_scores(statistics).classify(test_X) == test_y),
+                    "ML Cov": np.mean(centred == test_y),
                     "Min Dist": np.mean(nearer_second == test_y),
                 }
             )

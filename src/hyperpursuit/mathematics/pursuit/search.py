@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hyperpursuit.covariance import ClassStatistics
-from hyperpursuit.pursuit.candidates import Candidates, group_candidates
-from hyperpursuit.pursuit.kernels import TIE, State, ascend, new_state
+from hyperpursuit.mathematics.pursuit.candidates import Candidates, group_candidates
+from hyperpursuit.mathematics.pursuit.kernels import TIE, State, ascend, new_state
+from hyperpursuit.mathematics.statistics import ClassStatistics
 
 # Group g holds bands edges[g] … edges[g + 1] − 1.
 Edges = tuple[int, ...]

@@ -1,70 +1,30 @@
 """Decision boundary feature extraction (DBFE; Lee & Landgrebe, 1993)."""
 
 from itertools import combinations
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import linalg, special
 from scipy.spatial.distance import cdist
 
-from hyperpursuit.covariance import ClassStatistics, class_statistics
-from hyperpursuit.matrices import half_log_det, inverse_factor, positive_eigenpairs
-from hyperpursuit.parallel import one_blas_thread
-from hyperpursuit.projection import EigenProjection
+from hyperpursuit.mathematics.directions import Directions
+from hyperpursuit.mathematics.matrices import half_log_det, inverse_factor, positive_eigenpairs
+from hyperpursuit.mathematics.statistics import ClassStatistics, thinning
 
 # The defaults of the authors' program, MultiSpec.
 _OUTLIER_SHARE = 0.05
 _MIN_TARGETS = 5
-_SAMPLES_PER_CLASS = 1000
 _ACCURACY_KEPT = 0.95
 
 
-def count_for_share(eigenvalues: np.ndarray, share: float = 0.99) -> int:
-    """Return the fewest leading eigenvalues that hold `share` of their sum."""
-    return int(np.sum(np.cumsum(eigenvalues)[:-1] < share * eigenvalues.sum())) + 1
-
-
-class DecisionBoundaryFeatures(EigenProjection):
-    """Project on the directions normal to the Gaussian decision boundaries.
-
-    Samples of each pair of classes are joined across the boundary, and the unit normals n at
-    the crossings are collected. The features are the eigenvectors of the mean of nnᵀ. Unlike
-    DA, this sees differences in covariance, and can give more than n_classes − 1 features.
-
-    Parameters
-    ----------
-    n_components : int or None, default=None
-        None means the fewest that hold 99% of the eigenvalues' sum.
-    completion : {"random", "largest_variance", "smallest_variance"} or None, default=None
-        How to choose directions past the rank: at random, or by their variance within
-        classes. None refuses to go past the rank.
-    priors : array-like of shape (n_classes,) or None, default=None
-        Weights of the classes' boundaries. None means equal priors.
-    covariance_estimator : estimator or None, default=None
-        Sets `covariance_` when fitted to one class. None means the sample covariance; a class
-        for which that is singular is refused.
-    random_state : int, RandomState or None, default=0
-        Seeds the random completion.
-
-    Attributes
-    ----------
-    components_ : ndarray of shape (n_components_, n_features)
-    eigenvalues_ : ndarray of shape (rank_,)
-    """
-
-    @one_blas_thread()
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Find the directions in which moving a sample can change its class."""
-        statistics = class_statistics(self, X, y)
-        priors, boundaries = statistics.priors(self.priors), _Boundaries(statistics)
-        scatter = np.zeros_like(statistics.covariances[0])
-        for i, j in combinations(range(len(priors)), 2):
-            scatter += priors[i] * priors[j] * boundaries.scatter(i, j, truncate=len(priors) > 2)
-        self.eigenvalues_, vectors = positive_eigenpairs(scatter)
-        count = self.n_components or count_for_share(self.eigenvalues_)
-        self._keep(statistics, count, vectors, np.eye(len(scatter)))
-        return self
+def boundary_directions(statistics: ClassStatistics, priors: ArrayLike | None = None) -> Directions:
+    """Return the eigenvectors of the mean of nnᵀ, over the normals n of every boundary."""
+    weights, boundaries = statistics.priors(priors), _Boundaries(statistics)
+    scatter = np.zeros_like(statistics.covariances[0])
+    for i, j in combinations(range(len(weights)), 2):
+        scatter += weights[i] * weights[j] * boundaries.scatter(i, j, truncate=len(weights) > 2)
+    return Directions(statistics, weights, *positive_eigenpairs(scatter), np.eye(len(scatter)))
 
 
 class _Side(NamedTuple):
@@ -113,7 +73,7 @@ class _Boundaries:
         near, near_gradients = self._own[own]
         far, far_gradients = self._distances(own, other)
         margins = (near - far) / 2 + self._half_log_dets[own] - self._half_log_dets[other]
-        thinned = np.arange(len(near)) % max(1, round(len(near) / _SAMPLES_PER_CLASS)) == 0
+        thinned = np.arange(len(near)) % thinning(len(near)) == 0
         kept = np.flatnonzero(thinned & (margins < 0) & (near < self._limit))
         targets = np.flatnonzero(far[kept] < self._limit)
         if len(targets) < _MIN_TARGETS:

@@ -5,9 +5,10 @@ import io
 from collections.abc import Mapping
 from importlib.util import find_spec
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
+
+from hyperpursuit.splits import Scene
 
 # Baumgardner, Biehl and Landgrebe (2015), doi:10.4231/R7RX991C, CC BY 3.0, as tensorly ships it.
 INDIAN_PINES = {
@@ -22,18 +23,6 @@ INDIAN_PINES = {
         "sha256": "44610d21625b311b05b8e0c4ba9a6cc755c2fbb9df48e4d89419024aa6ad3f9d",
     },
 }
-
-
-class Scene(NamedTuple):
-    """A cube (rows, columns, bands) and its labels (rows, columns), 0 meaning unlabelled."""
-
-    cube: np.ndarray
-    labels: np.ndarray
-
-    def samples(self, positions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Return the spectra and labels at flat pixel positions."""
-        where = np.unravel_index(positions, self.labels.shape)
-        return self.cube[where], self.labels[where]
 
 
 def load_indian_pines() -> Scene:

@@ -17,15 +17,14 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from hyperpursuit.matrices import SINGULAR_SHARE
+from hyperpursuit.mathematics.compiled import kernel
+from hyperpursuit.mathematics.matrices import SINGULAR_SHARE
 
 # A gain counts only above this, relative to J. Within it, the first candidate wins.
 TIE = 1e-9
 # A nearly singular class raises J, so the search is drawn to this limit. The margin keeps its
 # result regular for the next stage, also after a rotation.
 _SINGULAR = 1e4 * SINGULAR_SHARE
-
-_kernel = njit(cache=True, nogil=True, error_model="numpy")
 
 
 class State(NamedTuple):
@@ -85,7 +84,7 @@ def _factor_row(matrix: np.ndarray, solution: np.ndarray, r: int, least: float) 
     return pivot
 
 
-@_kernel
+@kernel
 def solve_regular(matrix: np.ndarray, vector: np.ndarray) -> bool:
     """Overwrite `vector` with matrix⁻¹·vector, spoiling `matrix`. False if it is singular."""
     for r in range(len(vector)):
@@ -98,7 +97,7 @@ def solve_regular(matrix: np.ndarray, vector: np.ndarray) -> bool:
     return True
 
 
-@_kernel
+@kernel
 def candidate_moments(
     means: np.ndarray, covariances: np.ndarray, start: int, vectors: np.ndarray
 ) -> np.ndarray:
@@ -121,7 +120,7 @@ def candidate_moments(
     return moments
 
 
-@_kernel
+@kernel
 def set_row(
     state: State,
     means: np.ndarray,
@@ -149,7 +148,7 @@ def set_row(
     forget_factors(state)
 
 
-@_kernel
+@kernel
 def forget_factors(state: State) -> None:
     """Prepare to visit another group."""
     state.depths[:] = 0
@@ -193,7 +192,7 @@ def _whiten(factor: np.ndarray, loads: np.ndarray, count: int) -> None:
             loads[r, p] *= value
 
 
-@_kernel
+@kernel
 def _load(
     products: np.ndarray,
     g: int,
@@ -224,7 +223,7 @@ def _load(
                 load[n] = product[n - n_vectors]
 
 
-@_kernel
+@kernel
 def _others_stay_regular(
     state: State, g: int, loads: np.ndarray, pivots: np.ndarray, n: int
 ) -> bool:
@@ -248,7 +247,7 @@ def _others_stay_regular(
     return True
 
 
-@_kernel
+@kernel
 def best_candidate(
     state: State, g: int, start: int, vectors: np.ndarray, moments: np.ndarray, to_beat: float
 ) -> tuple[int, float]:
@@ -319,7 +318,7 @@ def best_candidate(
                 break
 
 
-@_kernel
+@kernel
 def ascend(
     state: State,
     means: np.ndarray,

@@ -1,38 +1,46 @@
 """Class means and covariances, and the one policy for singular ones (docs/library.md)."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from numbers import Real
-from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, clone
-from sklearn.utils._param_validation import HasMethods, Interval
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import validate_data
 
-from hyperpursuit.matrices import regular_whitener
+from hyperpursuit.mathematics.matrices import regular_whitener
 
 # Well above any sensor. One covariance of this size takes 200 MB.
 MAX_FEATURES = 5000
 # Well above any legend. Projection pursuit and DBFE work on every pair of classes.
 MAX_CLASSES = 256
-COVARIANCE_ESTIMATOR = [HasMethods("fit"), None]
-PRIORS = ["array-like", None]
+
+# From each class's samples to each class's covariance.
+Regulariser = Callable[[Sequence[np.ndarray]], np.ndarray]
 
 
 class SingularCovarianceError(ValueError):
     """A method needs the inverse of a class covariance that has none."""
 
+    # The class at fault and its number of samples, where there is one.
+    label: object = None
+    count = 0
+
+
+def thinning(count: int) -> int:
+    """Return the step that leaves about 1,000 samples, where every pair of them is compared."""
+    return max(1, round(count / 1000))
+
 
 def sample_covariance(samples: np.ndarray) -> np.ndarray:
     """Return the covariance with divisor N − 1."""
-    # Shifting by a median keeps a sensor's integers whole. Their products then sum exactly,
+    # Shifting by a sample keeps a sensor's integers whole. Their products then sum exactly,
     # and every BLAS kernel gives the same bits.
-    count = len(samples)
-    shifted = samples - np.partition(samples, count // 2, axis=0)[count // 2]
+    count, shifted = len(samples), samples - samples[0]
     total = shifted.sum(axis=0)
-    return (shifted.T @ shifted - np.outer(total, total) / count) / (count - 1)
+    scatter = shifted.T @ shifted
+    scatter *= count
+    scatter -= np.outer(total, total)
+    scatter /= count * (count - 1)
+    return scatter
 
 
 def shrink_to_diagonal(covariance: np.ndarray, shrinkage: float) -> np.ndarray:
@@ -42,31 +50,9 @@ def shrink_to_diagonal(covariance: np.ndarray, shrinkage: float) -> np.ndarray:
     return shrunk
 
 
-class DiagonalShrinkage(BaseEstimator):
-    """The sample covariance Σ, shrunk to (1 − shrinkage)·Σ + shrinkage·diag Σ.
-
-    Parameters
-    ----------
-    shrinkage : float in [0, 1], default=0.1
-
-    Attributes
-    ----------
-    location_ : ndarray of shape (n_features,)
-    covariance_ : ndarray of shape (n_features, n_features)
-    """
-
-    _parameter_constraints: ClassVar = {"shrinkage": [Interval(Real, 0, 1, closed="both")]}
-
-    def __init__(self, shrinkage: float = 0.1) -> None:
-        self.shrinkage = shrinkage
-
-    def fit(self, X: ArrayLike, y: None = None) -> Self:
-        """Estimate the mean and covariance of the rows of `X`."""
-        self._validate_params()
-        samples = validate_data(self, X, dtype=np.float64, ensure_min_samples=2)
-        self.location_ = samples.mean(axis=0)
-        self.covariance_ = shrink_to_diagonal(sample_covariance(samples), self.shrinkage)
-        return self
+def shrunk_covariances(groups: Sequence[np.ndarray], shrinkage: float) -> np.ndarray:
+    """Return each group's sample covariance, shrunk towards its diagonal."""
+    return np.array([shrink_to_diagonal(sample_covariance(group), shrinkage) for group in groups])
 
 
 @dataclass(frozen=True)
@@ -121,10 +107,12 @@ class ClassStatistics:
             remedy = "covariance_estimator=sklearn.covariance.OAS()"
         else:
             cause = "Its features are collinear or its samples repeat. Keep fewer features"
-        return SingularCovarianceError(
+        error = SingularCovarianceError(
             f"Class {self.classes[index]} has {count} samples, and its covariance in "
             f"{n_features} features is singular. {cause}, or pass {remedy}."
         )
+        error.label, error.count = self.classes[index], int(count)
+        return error
 
     def in_input_bands(self, rows: np.ndarray) -> np.ndarray:
         """Widen the last axis to all the input's bands, with zeros for the constant ones."""
@@ -133,11 +121,10 @@ class ClassStatistics:
         return widened
 
 
-def class_statistics(estimator: Any, X: ArrayLike, y: ArrayLike) -> ClassStatistics:
-    """Validate an estimator's parameters and training data, and estimate the class moments."""
-    estimator._validate_params()
-    pixels, labels = validate_data(estimator, X, y, dtype=np.float64)
-    check_classification_targets(labels)
+def class_statistics(
+    pixels: np.ndarray, labels: np.ndarray, regulariser: Regulariser | None = None
+) -> ClassStatistics:
+    """Estimate the class moments from finite training data."""
     classes, members, counts = np.unique(labels, return_inverse=True, return_counts=True)
     if len(classes) < 2:
         raise ValueError(f"y holds only one class, {classes[0]}. Label at least two.")
@@ -151,16 +138,16 @@ def class_statistics(estimator: Any, X: ArrayLike, y: ArrayLike) -> ClassStatist
             f"Class {classes[counts.argmin()]} has 1 sample, and a covariance needs at least 2. "
             "Label more of its pixels, or leave the class out."
         )
-    bands = np.flatnonzero(np.ptp(pixels, axis=0) > 0)
+    bands = np.flatnonzero((pixels != pixels[0]).any(axis=0))
     if bands.size == 0:
         raise ValueError("Every training sample is the same. Check that X holds the spectra.")
-    samples = [pixels[members == index].take(bands, axis=1) for index in range(len(classes))]
-    model = estimator.covariance_estimator
-    covariances = [
-        sample_covariance(group) if model is None else clone(model).fit(group).covariance_
-        for group in samples
-    ]
+    varying = pixels.take(bands, axis=1) if len(bands) < pixels.shape[1] else pixels
+    samples = [np.asarray(varying[members == index], float) for index in range(len(classes))]
+    if regulariser is None:
+        covariances = np.array([sample_covariance(group) for group in samples])
+    else:
+        covariances = regulariser(samples)
     means = np.array([group.mean(axis=0) for group in samples])
     return ClassStatistics(
-        classes, samples, means, np.array(covariances), bands, pixels.shape[1], model is not None
+        classes, samples, means, covariances, bands, pixels.shape[1], regulariser is not None
     )

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import linalg
 
-from hyperpursuit.covariance import ClassStatistics
-from hyperpursuit.pursuit.kernels import candidate_moments, solve_regular
+from hyperpursuit.mathematics.pursuit.kernels import candidate_moments, solve_regular
+from hyperpursuit.mathematics.statistics import ClassStatistics
 
 CANDIDATE_SETS = ("average", "multispec", "full")
 

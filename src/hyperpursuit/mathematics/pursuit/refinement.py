@@ -5,8 +5,7 @@ from itertools import pairwise
 import numpy as np
 from scipy import optimize
 
-from hyperpursuit.covariance import ClassStatistics
-from hyperpursuit.pursuit.kernels import (
+from hyperpursuit.mathematics.pursuit.kernels import (
     TIE,
     best_candidate,
     candidate_moments,
@@ -14,14 +13,15 @@ from hyperpursuit.pursuit.kernels import (
     new_state,
     set_row,
 )
-from hyperpursuit.pursuit.search import Grouping
+from hyperpursuit.mathematics.pursuit.search import Grouping
+from hyperpursuit.mathematics.statistics import ClassStatistics
 
 # The defaults of the authors' program, MultiSpec.
 _POWELL_TOLERANCE = 1e-3
 _MIN_SWEEP_GAIN = 0.01
 
 
-def refine(statistics: ClassStatistics, grouping: Grouping) -> Grouping:
+def refined(statistics: ClassStatistics, grouping: Grouping) -> Grouping:
     """Maximise J over each group's weights in turn by Powell's method, until gains are small."""
     means, covariances = statistics.means, statistics.covariances
     edges, score, weights = np.array(grouping.edges), grouping.score, grouping.weights.copy()

@@ -39,6 +39,8 @@ def positive_eigenpairs(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def range_whitener(covariance: np.ndarray) -> np.ndarray:
     """Return W (d × rank) with WᵀΣW = I and WWᵀ the pseudo-inverse of Σ."""
+    if (triangular := regular_whitener(covariance)) is not None:
+        return triangular.T
     # The rank is read from the correlations, so that it does not depend on the bands' units.
     scales = np.sqrt(np.diag(covariance))
     scales[scales == 0] = 1

@@ -1,19 +1,15 @@
 """Projection pursuit as a scikit-learn transformer."""
 
-from itertools import pairwise
 from typing import Any, ClassVar, Self
 
-import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils._param_validation import StrOptions
 
-from hyperpursuit.covariance import ClassStatistics, SingularCovarianceError, class_statistics
-from hyperpursuit.matrices import unit_rows
-from hyperpursuit.parallel import one_blas_thread
-from hyperpursuit.projection import LinearProjection
-from hyperpursuit.pursuit.candidates import CANDIDATE_SETS
-from hyperpursuit.pursuit.refinement import refine
-from hyperpursuit.pursuit.search import Search
+from hyperpursuit.estimators.projection import LinearProjection
+from hyperpursuit.estimators.training import training_statistics
+from hyperpursuit.mathematics.parallel import one_blas_thread
+from hyperpursuit.mathematics.pursuit.candidates import CANDIDATE_SETS
+from hyperpursuit.mathematics.pursuit.projection import pursue
 
 
 class ProjectionPursuit(LinearProjection):
@@ -75,36 +71,9 @@ class ProjectionPursuit(LinearProjection):
     @one_blas_thread()
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Search for the band groups and their weights."""
-        statistics = class_statistics(self, X, y)
-        limit, n_bands = int(self.n_components or statistics.max_rank), len(statistics.bands)
-        if limit > n_bands:
-            raise ValueError(f"n_components is {limit}, but only {n_bands} feature(s) of X vary.")
-        if limit > statistics.max_rank:
-            raise statistics.refusal(int(statistics.counts.argmin()), limit)
-        found = Search(statistics, self.candidates).run(
-            limit, hybrid=self.search == "hybrid", stop_on_small_gain=self.n_components is None
+        statistics = training_statistics(self, X, y)
+        self.components_, self.groups_, self.projection_index_ = pursue(
+            statistics, self.n_components, self.search, self.candidates, self.refine
         )
-        k = len(found.edges) - 1
-        if found.score == 0 or k < (self.n_components or k):
-            _refuse_lowest_rank(statistics, self.n_components or k)
-        if self.refine:
-            found = refine(statistics, found)
-        rows = np.zeros((k, n_bands))
-        for row, (start, stop) in zip(rows, pairwise(found.edges), strict=True):
-            row[start:stop] = found.weights[start:stop]
-        self.classes_, self.projection_index_ = statistics.classes, found.score
-        self.components_ = statistics.in_input_bands(unit_rows(rows))
-        inner_edges = statistics.bands[list(found.edges[1:-1])].tolist()
-        self.groups_ = np.array(list(pairwise([0, *inner_edges, statistics.n_input_bands])))
+        self.classes_ = statistics.classes
         return self
-
-
-def _refuse_lowest_rank(statistics: ClassStatistics, k: int) -> None:
-    """Explain why no k features keep every class regular and every pair apart."""
-    ranks = np.linalg.matrix_rank(statistics.covariances, hermitian=True)
-    if ranks.min() == len(statistics.bands):
-        raise SingularCovarianceError(
-            f"No {k} feature(s) tell every pair of classes apart. Check that no two classes "
-            "hold the same samples, and that no bands are near copies."
-        )
-    raise statistics.refusal(int(ranks.argmin()), k)

@@ -1,0 +1,1 @@
+"""Scenes, labels, maps and models as files."""
