@@ -9,7 +9,6 @@ from collections.abc import Callable
 
 import numpy as np
 from scipy import special
-from scipy.optimize import elementwise
 
 # Called with r, r − low and high − r: next to an end, the gaps hold digits that r has lost.
 LogIntegrand = Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
@@ -54,6 +53,8 @@ class RadialIntegral:
 
     def sample(self, size: int, rng: np.random.Generator) -> np.ndarray:
         """Draw radii whose density is proportional to the integrand, by inversion."""
+        from scipy.optimize import elementwise  # Slow to import, and only sampling needs it.
+
         panels = rng.choice(len(self._masses), size, p=self._masses / self._masses.sum())
         shares = rng.random(size)
         positions = np.empty(size)

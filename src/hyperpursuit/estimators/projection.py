@@ -11,7 +11,7 @@ from sklearn.utils._param_validation import Interval, StrOptions
 
 from hyperpursuit.estimators.training import COVARIANCE_ESTIMATOR, PRIORS, pixels_to_score
 from hyperpursuit.mathematics.directions import COMPLETIONS, Directions
-from hyperpursuit.mathematics.mahalanobis import Projector
+from hyperpursuit.mathematics.mahalanobis import Projector, require_finite
 
 
 class LinearProjection(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
@@ -26,7 +26,10 @@ class LinearProjection(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
     def transform(self, X: ArrayLike) -> np.ndarray:
         """Return the features, of shape (n_samples, n_components_)."""
         pixels = pixels_to_score(self, X)
-        return Projector(self.components_).checked(pixels)
+        features = Projector(self.components_)(pixels)
+        if pixels.dtype.kind == "f":
+            require_finite(features[:, 0])  # NaN in any band reaches every feature.
+        return features
 
     @property
     def n_components_(self) -> int:

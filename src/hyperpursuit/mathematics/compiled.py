@@ -16,6 +16,12 @@ def kernel(function: Callable[..., Any]) -> Any:
     return compiled
 
 
+def inlined(function: Callable[..., Any]) -> Any:
+    """Compile a kernel's helper, which allocates nothing and so need not count references."""
+    options: dict[str, Any] = {"_nrt": False, "no_cpython_wrapper": True}
+    return njit(forceinline=True, error_model="numpy", **options)(function)
+
+
 def read_only(array: np.ndarray) -> np.ndarray:
     """Return a locked view, so that one compiled version serves memory maps too."""
     view = array.view()

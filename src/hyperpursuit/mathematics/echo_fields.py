@@ -3,16 +3,13 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
-from hyperpursuit.mathematics.compiled import kernel
+from hyperpursuit.mathematics.compiled import inlined, kernel
 from hyperpursuit.mathematics.scores import NO_DATA, REJECTED
 
 NO_FIELD = -2
 _WAITING = -3
 _NEIGHBOURS = ((0, -1), (-1, 0), (-1, -1), (-1, 1))
-
-_inline = njit(forceinline=True, _nrt=False, no_cpython_wrapper=True)
 
 
 class _Sets(NamedTuple):
@@ -30,7 +27,7 @@ class _Strip(NamedTuple):
     fields: _Sets
 
 
-@_inline
+@inlined
 def _classify(sets: _Sets, row: int) -> None:
     best = 0
     for c in range(1, sets.totals.shape[1]):
@@ -38,7 +35,7 @@ def _classify(sets: _Sets, row: int) -> None:
     sets.classes[row] = best
 
 
-@_inline
+@inlined
 def _add(fields: _Sets, field: int, sets: _Sets, row: int, sign: float) -> None:
     for c in range(sets.totals.shape[1]):
         fields.totals[field, c] += sign * sets.totals[row, c]
@@ -46,7 +43,7 @@ def _add(fields: _Sets, field: int, sets: _Sets, row: int, sign: float) -> None:
         _classify(fields, field)
 
 
-@_inline
+@inlined
 def _loss(fields: _Sets, field: int, row: _Sets, x: int) -> float:
     """Return −ln Λ for joining cell x to a field."""
     if fields.classes[field] == row.classes[x]:
@@ -58,7 +55,7 @@ def _loss(fields: _Sets, field: int, row: _Sets, x: int) -> float:
     return loss
 
 
-@_inline
+@inlined
 def _root(parents: np.ndarray, field: int) -> int:
     while field >= 0 and parents[field] != field:
         parents[field] = parents[parents[field]]
@@ -66,12 +63,12 @@ def _root(parents: np.ndarray, field: int) -> int:
     return field
 
 
-@_inline
+@inlined
 def _field_at(strip: _Strip, y: int, x: int) -> int:
     return _root(strip.parents, strip.cells[y, x] if 0 <= x < strip.cells.shape[1] else NO_FIELD)
 
 
-@_inline
+@inlined
 def _join_rightwards(strip: _Strip, y: int, row: _Sets, max_loss: float) -> None:
     """Let each homogeneous cell join the first neighbouring field that loses least."""
     for x in range(strip.cells.shape[1]):
@@ -91,7 +88,7 @@ def _join_rightwards(strip: _Strip, y: int, row: _Sets, max_loss: float) -> None
             _add(strip.fields, chosen, row, x, 1.0)
 
 
-@_inline
+@inlined
 def _join_leftwards(strip: _Strip, y: int, row: _Sets, max_loss: float, count: int) -> int:
     """Let waiting cells join or start a field, and placed ones move; return the fields' count."""
     fields = strip.fields
@@ -116,7 +113,7 @@ def _join_leftwards(strip: _Strip, y: int, row: _Sets, max_loss: float, count: i
     return count
 
 
-@_inline
+@inlined
 def _merge_alike(strip: _Strip, y: int) -> None:
     fields = strip.fields
     for x in range(strip.cells.shape[1]):
@@ -128,7 +125,7 @@ def _merge_alike(strip: _Strip, y: int) -> None:
                 strip.parents[own] = own = other
 
 
-@_inline
+@inlined
 def _sum_cells(planes: np.ndarray, top: int, width: int, sums: np.ndarray) -> None:
     for c in range(len(planes)):
         for x in range(len(sums)):
@@ -139,7 +136,7 @@ def _sum_cells(planes: np.ndarray, top: int, width: int, sums: np.ndarray) -> No
             sums[x, c] = total
 
 
-@_inline
+@inlined
 def _pixel_decision(
     planes: np.ndarray, i: int, j: int, intercepts: np.ndarray, limit: float
 ) -> int:

@@ -31,7 +31,7 @@ def pearson_scores(
     if regulariser is not None:
         degrees, scale = _fit_radii(_held_out_distances(statistics, scores, regulariser), n)
     else:
-        previous = np.inf
+        previous = np.full(len(scores.means), np.inf)
         for _ in range(_MAX_ROUNDS):
             own = _own_distances(statistics.samples, scores)
             degrees, scale = _fit_radii(np.concatenate(own), n)

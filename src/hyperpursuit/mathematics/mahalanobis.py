@@ -23,25 +23,29 @@ def require_finite(*arrays: np.ndarray) -> None:
 
 
 class Projector:
-    """y = Ax, in float64. Bands whose weights are all zero are never read, and may hold NaN."""
+    """y = A·(x[bands] − centre), in float64. Other bands are never read, and may hold NaN."""
 
-    def __init__(self, components: np.ndarray) -> None:
-        bands = np.flatnonzero(components.any(axis=0))
-        self._count, ones = len(components), np.ones(len(bands))
-        maps = components[None, :, bands], np.zeros((1, self._count))
-        self._panels = Panels(bands, 0 * ones, ones, *_blocks(*maps, 0, np.float64))
+    def __init__(
+        self,
+        components: np.ndarray,
+        bands: np.ndarray | None = None,
+        centre: np.ndarray | None = None,
+    ) -> None:
+        self.n_features, width = components.shape
+        self._panels = Panels(
+            np.arange(width) if bands is None else bands.astype(np.intp),
+            np.zeros(width) if centre is None else centre.astype(float),
+            np.ones(width),
+            *_blocks(components[None], np.zeros((1, self.n_features)), 0, np.float64),
+        )
 
     def __call__(self, pixels: np.ndarray) -> np.ndarray:
         """Return the features, of shape (pixels, features)."""
-        return _run(tiles.project, pixels, self._panels, (self._count,), np.float64).T
+        return _run(tiles.project, pixels, self._panels, (self.n_features,), np.float64).T
 
-    def checked(self, pixels: np.ndarray) -> np.ndarray:
-        """Return the features, or refuse pixels that are not finite."""
-        features = self(pixels)
-        if pixels.dtype.kind == "f":
-            # NaN in any band in use reaches every feature, so one feature tells.
-            require_finite(features[:, 0], np.delete(pixels, self._panels.bands, axis=1))
-        return features
+    def in_float32(self, pixels: np.ndarray) -> np.ndarray:
+        """Return the features, rounded to take half the room."""
+        return _run(tiles.project, pixels, self._panels, (self.n_features,), np.float32).T
 
 
 class Distances:
@@ -101,6 +105,8 @@ def _run(
     kernel: Any, pixels: np.ndarray, panels: Panels, shape: tuple[int, ...], dtype: type, *more: Any
 ) -> np.ndarray:
     count = len(pixels)
+    if pixels.ndim != 2 or pixels.shape[1] <= panels.bands.max():  # The kernels check no index.
+        raise ValueError(f"Pixels of shape {pixels.shape} lack bands that the model uses.")
     if count < MIN_PIXELS:
         pixels = np.pad(pixels, [(0, MIN_PIXELS - count), (0, 0)])
     if not (pixels.dtype.isnative and pixels.dtype.char in "bBhHiIlLqQfd"):

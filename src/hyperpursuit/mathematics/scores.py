@@ -46,8 +46,8 @@ class ClassScores:
             scores[outside, distances[outside].argmin(axis=1)] = 0
         return scores
 
-    def posteriors(self, distances: np.ndarray) -> np.ndarray:
-        return special.softmax(self.log_scores(distances), axis=1)
+    def posteriors(self, distances: np.ndarray, temperature: float = 1) -> np.ndarray:
+        return special.softmax(self.log_scores(distances) / temperature, axis=1)
 
     def limit(self, share: float | None) -> float:
         """Return the D that a class's samples exceed with probability `share`."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -21,7 +22,7 @@ class SingularCovarianceError(ValueError):
     """A method needs the inverse of a class covariance that has none."""
 
     # The class at fault and its number of samples, where there is one.
-    label: object = None
+    label: Any = None
     count = 0
 
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numba import njit
 
-from hyperpursuit.mathematics.compiled import kernel
+from hyperpursuit.mathematics.compiled import inlined, kernel
 from hyperpursuit.mathematics.vectors import (
     VECTOR_BYTES,
     filled,
@@ -28,8 +28,6 @@ MIN_PIXELS = VECTOR_BYTES // 4
 UNSURE = -3
 _TILES = 8
 
-_inline = njit(forceinline=True, _nrt=False, no_cpython_wrapper=True, error_model="numpy")
-
 
 class Panels(NamedTuple):
     """Maps z = W·x̃ + o of x̃ = (x[bands] − centre)·scales, with the rows of W in blocks."""
@@ -41,7 +39,7 @@ class Panels(NamedTuple):
     offsets: np.ndarray  # (maps, blocks, BLOCK)
 
 
-@_inline
+@inlined
 def _pack(pixels: np.ndarray, first: int, panels: Panels, tiles: np.ndarray, t: int) -> None:
     bands, lanes = panels.bands, tiles.shape[2]
     at = ((t + 1) * tiles.shape[1] - len(bands)) * lanes
@@ -50,7 +48,7 @@ def _pack(pixels: np.ndarray, first: int, panels: Panels, tiles: np.ndarray, t: 
         store(tiles, at + j * lanes, (values - panels.centre[j]) * panels.scales[j])
 
 
-@_inline
+@inlined
 def _add_column(z: Any, w: np.ndarray, c: int, b: int, j: int, x: Any, first: int) -> Any:
     """Add column j of a block times x to the block's sums, from row `first` on."""
     at = np.uintp(c), np.uintp(b), np.uintp(j)  # Unsigned indices need no test for wrapping.
@@ -64,7 +62,7 @@ def _add_column(z: Any, w: np.ndarray, c: int, b: int, j: int, x: Any, first: in
     )
 
 
-@_inline
+@inlined
 def _block_sums(panels: Panels, c: int, b: int, tiles: np.ndarray, t: int, stop: int) -> Any:
     """Return the six values of block b of map c, summed over the columns before `stop`."""
     o, at, (_, width, lanes) = panels.offsets, (np.uintp(c), np.uintp(b)), tiles.shape
@@ -77,7 +75,7 @@ def _block_sums(panels: Panels, c: int, b: int, tiles: np.ndarray, t: int, stop:
     return z
 
 
-@_inline
+@inlined
 def _squared_length(panels: Panels, c: int, tiles: np.ndarray, t: int) -> Any:
     """Return |z|² for a lower triangular map."""
     total, w, (_, width, lanes) = filled(tiles, 0), panels.weights, tiles.shape
@@ -175,7 +173,7 @@ def nearest(
                 out[np.uintp(first + lane)] = answers[lane]
 
 
-@_inline
+@inlined
 def _sure_winner(found: np.ndarray, t: int, size: Any, terms: np.ndarray, limit: float) -> Any:
     # The winner is sure if its highest possible cost is below every other's lowest.
     lowest = runner_up = filled(found, np.inf)

@@ -11,11 +11,13 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import models, overload, register_model
 
 VECTOR_BYTES = 64
+# Numba supplies an intrinsic's first argument, which its own annotations do not show.
+intrinsic: Any = extending.intrinsic
 
 
 class Vector(types.Type):

@@ -130,6 +130,12 @@ def log_x(ax: Axes, ticks: Any = None) -> None:
     ax.xaxis.set_minor_formatter(NullFormatter())
 
 
+def show_map(ax: Axes, colours: np.ndarray, title: str = "") -> None:
+    ax.imshow(colours, interpolation="none")
+    ax.set(title=title, xticks=[], yticks=[])
+    ax.spines[:].set(visible=True, color=GREY)
+
+
 def class_colours(count: int) -> list[Any]:
     """Return a colour for each class. Past eight, no palette keeps them all apart."""
     if count <= len(_CLASS_COLOURS):

@@ -1,0 +1,3 @@
+from hyperpursuit.commands.main import run
+
+run()

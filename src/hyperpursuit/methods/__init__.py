@@ -1,0 +1,1 @@
+"""Whole methods, fitted to an image and mapped over it in blocks: features, scores, neighbours."""

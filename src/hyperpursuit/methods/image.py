@@ -1,0 +1,204 @@
+"""An image that is read one window at a time."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import product
+from typing import Any, NamedTuple
+
+import numpy as np
+
+# A read holds about this many values, to stay in cache, unless the file's own blocks are larger.
+_READ_VALUES = 2**21
+# No sensor gives such values: they are a no-data marker that the file forgot to declare.
+_HUGE = 1e30
+
+# Wraps a loop, given its length and a word for it, to show how far it has come.
+Progress = Callable[[Iterable[Any], int, str], Iterable[Any]]
+
+
+def silently(items: Iterable[Any], _count: int, _task: str) -> Iterable[Any]:
+    return items
+
+
+class Window(NamedTuple):
+    """Rows top … bottom − 1 and columns left … right − 1."""
+
+    top: int
+    bottom: int
+    left: int
+    right: int
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.bottom - self.top, self.right - self.left
+
+    def slices(self, within: "Window | None" = None) -> tuple[slice, slice]:
+        top, _, left, _ = within or (0, 0, 0, 0)
+        return slice(self.top - top, self.bottom - top), slice(self.left - left, self.right - left)
+
+    def grown(self, margin: int, bounds: "Window") -> "Window":
+        return Window(
+            max(self.top - margin, bounds.top), min(self.bottom + margin, bounds.bottom),
+            max(self.left - margin, bounds.left), min(self.right + margin, bounds.right),
+        )  # fmt: skip
+
+    def holds(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        down = (self.top <= rows) & (rows < self.bottom)
+        return down & (self.left <= columns) & (columns < self.right)
+
+    def cut(self, height: int, width: int) -> list["Window"]:
+        """Cut along the image's grid of this size, row by row."""
+        tops = range(self.top - self.top % height, self.bottom, height)
+        lefts = range(self.left - self.left % width, self.right, width)
+        return [Window(t, t + height, j, j + width).grown(0, self) for t, j in product(tops, lefts)]
+
+
+def around(rows: np.ndarray, columns: np.ndarray) -> Window:
+    """Return the smallest window that holds these pixels."""
+    return Window(int(rows.min()), int(rows.max()) + 1, int(columns.min()), int(columns.max()) + 1)
+
+
+def grouped(
+    rows: np.ndarray, columns: np.ndarray, height: int, width: int
+) -> Iterator[tuple[Window, np.ndarray]]:
+    """Group pixels by a grid; yield the window around each group, and its members' indices."""
+    cells = rows // height * 2**32 + columns // width
+    order = np.argsort(cells, kind="stable")
+    for members in np.split(order, np.flatnonzero(np.diff(cells[order])) + 1):
+        yield around(rows[members], columns[members]), members
+
+
+class Image(ABC):
+    """Rows × columns × bands of stored values."""
+
+    shape: tuple[int, int, int]
+    dtype: np.dtype
+    nodata: float | None = None
+    bad_bands: Sequence[int] = ()
+    # The rows and columns that the file stores together, and so has to decode together.
+    block: tuple[int, int] = (1, 1)
+
+    @property
+    def whole(self) -> Window:
+        return Window(0, self.shape[0], 0, self.shape[1])
+
+    @property
+    def read_shape(self) -> tuple[int, int]:
+        """The rows and columns of one read: whole blocks, unless those are too large to hold."""
+        pixels = max(1, _READ_VALUES // self.shape[2])
+        height, width = self.block
+        if height * width > 32 * pixels:
+            height = max(1, 32 * pixels // width)
+        width = min(self.shape[1], width * max(1, pixels // (height * width)))
+        return height * max(1, pixels // (height * width)), width
+
+    def read(self, window: Window | None = None) -> np.ndarray:
+        """Return the stored values of a window, or of the whole image."""
+        return self._read(window or self.whole)
+
+    @abstractmethod
+    def _read(self, window: Window) -> np.ndarray: ...
+
+    def masked(self, window: Window) -> np.ndarray | None:
+        """Return which pixels a mask of the file's own hides, if it has one."""
+        return None
+
+    def missing(self, values: np.ndarray) -> np.ndarray | None:
+        """Return which values are no data, or None if none can be."""
+        found = None
+        if (
+            values.dtype.kind == "f"
+            and not -_HUGE < float(values.min()) <= values.max().item() < _HUGE
+        ):
+            found = ~(abs(values) < np.float32(_HUGE))
+        if self.nodata is not None and abs(self.nodata) < _HUGE:
+            marker = int(self.nodata) if float(self.nodata).is_integer() else float(self.nodata)
+            found = values == marker if found is None else found | (values == marker)
+        return found
+
+    def unwanted_bands(self, named: Sequence[int] = ()) -> dict[str, Sequence[int]]:
+        """Return the bands to leave out, by reason: those flagged bad, and those `named`."""
+        if max(named, default=0) >= self.shape[2]:
+            raise ValueError(
+                f"--drop-bands names band {max(named) + 1}, but the scene has {self.shape[2]}."
+            )
+        return {"flagged bad": self.bad_bands, "asked for": named}
+
+    def values(self, window: Window, bands: np.ndarray) -> np.ndarray:
+        """Return floats (rows, columns, `bands`), all NaN in a pixel that lacks any."""
+        stored = self._read(window)
+        stored = stored if len(bands) == self.shape[2] else stored.take(bands, axis=2)
+        values = np.array(stored, float, order="C")
+        if (missing := self.missing(stored)) is not None:
+            values[missing.any(axis=2)] = np.nan
+        if (masked := self.masked(window)) is not None:
+            values[masked] = np.nan
+        return values
+
+    def spectra(self, positions: np.ndarray) -> np.ndarray:
+        """Return the spectra at flat positions, with NaN for each value that is no data."""
+        rows, columns = np.divmod(positions, self.shape[1])
+        spectra = np.empty((len(positions), self.shape[2]))
+        for window, members in grouped(rows, columns, *self.read_shape):
+            at = rows[members] - window.top, columns[members] - window.left
+            values, masked = self._pick(window, at), self.masked(window)
+            missing = self.missing(values)
+            spectra[members] = values if missing is None else np.where(missing, np.nan, values)
+            if masked is not None:
+                spectra[members[masked[at]]] = np.nan
+        return spectra
+
+    def _pick(self, window: Window, at: tuple[np.ndarray, np.ndarray]) -> np.ndarray:
+        return self._read(window)[at]
+
+    def reduced(
+        self,
+        window: Window,
+        bands: np.ndarray,
+        function: Callable[[np.ndarray], np.ndarray],
+        fill: float = np.nan,
+    ) -> np.ndarray:
+        """Apply a function of pixels (pixels, all bands); return planes (values, rows, columns).
+
+        A pixel that lacks any of `bands` gets `fill`.
+        """
+        planes = None
+        for part in window.cut(*self.read_shape):
+            pixels = self._read(part).reshape(-1, self.shape[2])
+            result = function(pixels).T.reshape(-1, *part.shape)
+            if (missing := self.missing(pixels)) is not None:
+                result[:, missing.T[bands].any(axis=0).reshape(part.shape)] = fill
+            if (masked := self.masked(part)) is not None:
+                result[:, masked] = fill
+            if part == window:
+                return np.ascontiguousarray(result)
+            if planes is None:
+                planes = np.empty((len(result), *window.shape), result.dtype)
+            planes[:, *part.slices(window)] = result
+        assert planes is not None
+        return planes
+
+    def sample_windows(self, side: int, across: int) -> list[Window]:
+        """Return up to across² evenly spread windows, or the image if it is no larger than they."""
+        rows, columns, _ = self.shape
+        if rows * columns <= (side * across) ** 2:
+            return [self.whole]
+        tops, lefts = (
+            np.linspace(0, max(size - side, 0), min(across, -(-size // side))).astype(int).tolist()
+            for size in (rows, columns)
+        )
+        return [Window(t, t + side, j, j + side).grown(0, self.whole) for t in tops for j in lefts]
+
+
+class ArrayImage(Image):
+    """An array in memory, or a memory map."""
+
+    def __init__(self, cube: np.ndarray) -> None:
+        if cube.ndim != 3 or cube.size == 0 or cube.dtype.kind not in "iuf":
+            raise ValueError(
+                f"The image must be numbers of shape (rows, columns, bands), not {cube.shape}."
+            )
+        self._cube, self.shape, self.dtype = cube, cube.shape, cube.dtype
+
+    def _read(self, window: Window) -> np.ndarray:
+        return self._cube[window.slices()]
