@@ -17,6 +17,9 @@ include: "workflow/rules/simulations.smk"
 include: "workflow/rules/experiments.smk"
 include: "workflow/rules/studies.smk"
 include: "workflow/rules/damage.smk"
+include: "workflow/rules/own_scenes.smk"
+include: "workflow/rules/comparison.smk"
+include: "workflow/rules/benchmark.smk"
 include: "workflow/rules/presentation.smk"
 include: "workflow/rules/verdicts.smk"
 include: "workflow/rules/references.smk"
@@ -30,7 +33,8 @@ rule all:
     """Build every figure and table, the verdicts, the notebooks and the report."""
     default_target: True
     input:
-        CHECKED,
-        PRESENTED,
+        of_papers([*TABLES, *PRESENTED]),
+        rules.scenes.input,
+        EXAMPLE,
         NOTEBOOKS,
         "results/report.html",

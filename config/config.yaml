@@ -6,6 +6,7 @@
 paper_scene: indian_pines # The scene whose results go to results/jimenez/.
 seeds: 20 # Draws of the training pixels, for each split.
 first_seed: 0 # The draws have the seeds first_seed, first_seed + 1, ...
+seeds_per_job: 20 # More seeds than this are split into several jobs. Lower it on a cluster.
 guard: 2 # In the `fields` split, no test pixel lies this many rows and columns from a training pixel.
 n_features: 22 # Features that DA, DBFE and projection pursuit extract.
 eigenvalue_share: 0.99 # In the `reduced` panel, DBFE keeps this share of its eigenvalues' sum.
@@ -41,7 +42,7 @@ hughes: # Section II.E. Reconstructed: the paper has no such experiment.
 radii:
   max_radius: 20 # The figure of Mahalanobis radii ends here.
 
-scenes:
+scenes: # own_scenes.yaml shows how to add yours.
   indian_pines:
     # AVIRIS, 12 June 1992. Baumgardner, Biehl and Landgrebe, doi:10.4231/R7RX991C, CC BY 3.0.
     files: # NumPy files. With `package`, the path is inside that installed package.
@@ -82,6 +83,30 @@ scenes:
           test_fields: [[48, 115, 38, 71], [74, 115, 26, 47]]
         - { label: 4, name: Corn, train: 22, test: 234, patches: 1, test_fields: [[32, 50, 4, 24]] }
       training_sizes: [15, 30, 51, 80, 150]
+
+# ---- `auto` against its peers: the target `comparison` ----
+
+comparison:
+  seeds: 10
+  first_seed: 0 # The method was designed on seeds from 1000 up, and is reported on these.
+  cases: # On the paper's scene, unless simulated. `train` lists labels and their training pixels.
+    - name: 8 classes
+      train: [[3, 229], [2, 232], [10, 221], [11, 236], [6, 227], [5, 223], [14, 215], [8, 207]]
+    - name: 4 classes
+      train: [[2, 52], [10, 44], [11, 61], [4, 22]]
+    - name: 16 classes
+      train: [[1, 10], [2, 30], [3, 30], [4, 30], [5, 30], [6, 30], [7, 10], [8, 30], [9, 10],
+              [10, 30], [11, 30], [12, 30], [13, 30], [14, 30], [15, 30], [16, 30]]
+    - { name: Thin objects, simulated: thin, train: &six [[1, 15], [2, 15], [3, 15], [4, 15], [5, 15], [6, 15]] }
+    - { name: Mixed pixels, simulated: mixed, train: *six }
+    - { name: Noisy farm, simulated: farm, train: *six }
+  shown_case: 16 classes # In the maps.
+  targets: # Our error over the peer's, on the real cases. They were set before the method was built.
+    - { ours: auto, peer: SVM, fields: 0.5, random: 0.25 }
+    - { ours: auto, peer: SVM + majority, fields: 0.65, random: 0.5 }
+    - { ours: auto, peer: random forest }
+    - { ours: "auto, applied", peer: SVM }
+    - { ours: "auto, no spatial", peer: SVM, fields: 0.85, random: 0.85 }
 
 # ---- Jimenez & Landgrebe, sections II and III ----
 
@@ -179,6 +204,6 @@ claims:
 # as band groups and class maps, must match exactly.
 tolerances:
   accuracy: 0.002 # Absolute, for the columns below in tables that count test pixels.
-  accuracy_columns: [accuracy, kappa, share, difference, measured, value, low, high]
+  accuracy_columns: [accuracy, average, kappa, share, difference, measured, value, low, high]
   relative: 1.0e-6 # Every other number may differ by this share of itself,
   absolute: 1.0e-9 # plus this.

@@ -1,11 +1,10 @@
 """Write the report."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING
 
+from hyperpursuit.report.catalogue import Output
 from hyperpursuit.report.replication import replication_report
-from hyperpursuit.workflow.catalogue import Output, key_of
-from hyperpursuit.workflow.files import read, write
+from hyperpursuit.workflow.files import read, read_keyed, write
 from hyperpursuit.workflow.jobs import logged
 
 if TYPE_CHECKING:
@@ -16,8 +15,8 @@ with logged(snakemake.log[0]):
     page = replication_report(
         read(files.template),
         read(files.deviations),
-        {key_of(path): read(path) for path in files.tables},
-        {key_of(path): Path(path).read_bytes() for path in files.pictures},
+        read_keyed(files.tables),
+        read_keyed(files.pictures),
         {key: Output(**entry) for key, entry in params.catalogue.items()},
         params.config,
         params.provenance,

@@ -2,7 +2,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import rasterio
 import yaml
+from rasterio.transform import Affine
 from threadpoolctl import threadpool_limits
 
 from hyperpursuit import load_indian_pines
@@ -51,3 +53,33 @@ def references():
     return {
         f.relative_to(folder).with_suffix("").as_posix(): read(f) for f in folder.rglob("*.csv")
     }
+
+
+def needs_samples():
+    """Return the folder of real sample files, which is no part of the project."""
+    folder = ROOT.parent / "shared/data"
+    if not folder.is_dir():
+        pytest.skip("The sample files are absent.")
+    return folder
+
+
+def write_tiff(path, array, **profile):
+    """Write rows × columns (× bands), by default on a 30 m grid in UTM zone 33."""
+    planes = np.atleast_3d(array).transpose(2, 0, 1)
+    grid = {"crs": "EPSG:32633", "transform": Affine(30, 0, 365_000, 0, -30, 5_810_000)}
+    shape = dict(zip(("count", "height", "width"), planes.shape, strict=True))
+    with rasterio.open(path, "w", "GTiff", dtype=array.dtype, **shape, **grid | profile) as file:
+        file.write(planes)
+    return path
+
+
+def write_envi(path, cube, interleave="bil", order="<", offset=0, extra=""):
+    """Write int16 data and its header; return the header's path."""
+    axes = {"bip": (0, 1, 2), "bil": (0, 2, 1), "bsq": (2, 0, 1)}[interleave]
+    path.write_bytes(bytes(offset) + cube.transpose(axes).astype(f"{order}i2").tobytes())
+    lines, samples, bands = cube.shape
+    path.with_suffix(".hdr").write_text(
+        f"ENVI\nsamples = {samples}\nlines = {lines}\nbands = {bands}\nheader offset = {offset}\n"
+        f"data type = 2\ninterleave = {interleave}\nbyte order = {int(order == '>')}\n{extra}"
+    )
+    return path.with_suffix(".hdr")

@@ -3,6 +3,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from plain import plain_dbfe
 from scipy import linalg, optimize, stats
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.pipeline import make_pipeline
@@ -128,6 +129,7 @@ def test_dbfe_matches_brute_force(classes, separation, spectra):
     values, vectors = linalg.eigh(scatter)
     model = DecisionBoundaryFeatures().fit(X, y)
     assert_allclose(model.eigenvalues_, values[::-1][: model.rank_], atol=1e-9)
+    assert_allclose(plain_dbfe(X, y)[0], values[::-1], atol=1e-9)
     assert model.n_components_ == 1 + np.argmax(np.cumsum(values[::-1]) >= 0.99 * values.sum())
     assert_parallel(model.components_, vectors[:, ::-1][:, : model.n_components_])
 

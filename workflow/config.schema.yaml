@@ -16,6 +16,7 @@ $defs:
   candidates: { enum: [average, multispec, full] }
   search: { enum: [top-down, hybrid] }
   completion: { enum: [random, largest_variance, smallest_variance] }
+  text: { type: string, minLength: 1 }
   label: { type: integer, minimum: 1 }
   name:
     type: string
@@ -72,6 +73,7 @@ properties:
   paper_scene: { type: string }
   seeds: { $ref: "#/$defs/several" }
   first_seed: { $ref: "#/$defs/seed" }
+  seeds_per_job: { $ref: "#/$defs/count" }
   guard: { type: integer, minimum: 0, maximum: 100 }
   n_features: { $ref: "#/$defs/count" }
   eigenvalue_share: { $ref: "#/$defs/share" }
@@ -118,30 +120,78 @@ properties:
     type: object
     propertyNames: { type: string, pattern: '^\w+$', description: "made of letters, digits and _" }
     additionalProperties:
-      type: object
-      additionalProperties: false
-      required: [files, projected_classes, experiment1, experiment2]
-      properties:
-        files:
-          type: object
-          additionalProperties: false
-          required: [cube, labels]
-          properties:
-            cube: { $ref: "#/$defs/file" }
-            labels: { $ref: "#/$defs/file" }
-        projected_classes:
-          type: array
-          minItems: 2
-          maxItems: 2
-          items:
+      if: { required: [files] }
+      then:
+        type: object
+        additionalProperties: false
+        required: [files, projected_classes, experiment1, experiment2]
+        properties:
+          files:
             type: object
             additionalProperties: false
-            required: [label, name]
+            required: [cube, labels]
             properties:
-              label: { $ref: "#/$defs/label" }
-              name: { $ref: "#/$defs/name" }
-        experiment1: { $ref: "#/$defs/experiment" }
-        experiment2: { $ref: "#/$defs/experiment" }
+              cube: { $ref: "#/$defs/file" }
+              labels: { $ref: "#/$defs/file" }
+          projected_classes:
+            type: array
+            minItems: 2
+            maxItems: 2
+            items:
+              type: object
+              additionalProperties: false
+              required: [label, name]
+              properties:
+                label: { $ref: "#/$defs/label" }
+                name: { $ref: "#/$defs/name" }
+          experiment1: { $ref: "#/$defs/experiment" }
+          experiment2: { $ref: "#/$defs/experiment" }
+      else:
+        type: object
+        additionalProperties: false
+        required: [cube, labels]
+        properties:
+          cube: { $ref: "#/$defs/text" }
+          labels: { $ref: "#/$defs/text" }
+          variable: { $ref: "#/$defs/text" }
+          layer: { $ref: "#/$defs/text" }
+          class_field: { $ref: "#/$defs/text" }
+          train: { type: integer, minimum: 3, maximum: 100000 }
+          classes: { type: array, items: { $ref: "#/$defs/label" }, minItems: 2, uniqueItems: true }
+          drop_bands: { type: array, items: { $ref: "#/$defs/label" } }
+  comparison:
+    type: object
+    additionalProperties: false
+    properties:
+      seeds: { $ref: "#/$defs/several" }
+      first_seed: { $ref: "#/$defs/seed" }
+      shown_case: { $ref: "#/$defs/name" }
+      cases:
+        type: array
+        minItems: 1
+        items:
+          type: object
+          additionalProperties: false
+          required: [name, train]
+          properties:
+            name: { $ref: "#/$defs/name" }
+            simulated: { enum: [thin, mixed, farm] }
+            train:
+              type: array
+              minItems: 2
+              items: { type: array, items: { $ref: "#/$defs/label" }, minItems: 2, maxItems: 2 }
+      targets:
+        type: array
+        minItems: 1
+        items:
+          type: object
+          additionalProperties: false
+          required: [ours, peer]
+          properties:
+            ours: { enum: [auto, "auto, no spatial", "auto, applied"] }
+            peer: { enum: [SVM, SVM + majority, random forest] }
+            fields: { $ref: "#/$defs/positive" }
+            random: { $ref: "#/$defs/positive" }
   geometry:
     type: object
     additionalProperties: false

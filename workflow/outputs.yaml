@@ -339,3 +339,97 @@ scene:
       For each pair of classes, in the features of projection pursuit: the normal form's bound and
       exact accuracy, from the training pixels, and the accuracy of the same linear rule on the test
       pixels, with both classes weighted equally. Means over {{ seeds }} seeds.
+
+own_scene:
+  fig18:
+    title: Accuracy of the paper's chains
+    plot: accuracy.by_classifier
+    caption: >-
+      DA is discriminant analysis and DB is decision boundary features; PP puts projection pursuit
+      first. ML is the Gaussian classifier, and ECHO classifies by fields. Pixels that the
+      {{ percent }} threshold rejects count as errors. No chain keeps as many features as the
+      smallest class has training pixels. Where a class has no more pixels than there are bands, DB
+      has {{ "%g" | format(100 * control_shrinkage) }}% shrinkage to the diagonal. {{ intervals }}
+  means:
+    title: The same, in numbers
+    caption: Mean test accuracy, with its 95% interval over {{ seeds }} seeds.
+    number_format: .3f
+    headings: { split: Split, features: Features, classifier: Classifier, accuracy: Accuracy, low: Low, high: High }
+  fig18_maps:
+    title: Class maps
+    plot: maps.class_maps
+    data: [fig18_maps, table1]
+    caption: "{{ maps }}"
+  hughes:
+    title: The Hughes effect
+    plot: curves.hughes
+    caption: ML on features that are sums of adjacent bands. {{ study_bands }}
+  table1:
+    title: Classes and samples
+    caption: Pixels of each class. The range is over {{ seeds }} seeds.
+    headings:
+      { class: Class, train_used: Training, test_random: "Test, random",
+        test_fields_min: "Test, fields: least", test_fields_max: "Test, fields: most" }
+
+comparison:
+  ratios:
+    title: Our error as a share of each peer's
+    counts_pixels: true
+    caption: >-
+      On Indian Pines, where the method was developed: the geometric mean over the class sets, with
+      its 95% interval over {{ comparison.seeds }} seeds that played no part in the design. Applied
+      is the saved model, which knows no label's position.
+    number_format: .3f
+    headings: { split: Split, ours: Ours, peer: Peer, value: Ratio, low: Low, high: High, target: Target, outcome: Outcome }
+  accuracy:
+    title: Accuracy of auto and its peers
+    counts_pixels: true
+    plot: comparison.accuracies
+    data: [means, draws]
+    caption: >-
+      Three class sets of Indian Pines, and three simulated scenes that are made afresh for each
+      seed. Dots are seeds, and whiskers 95% intervals over the {{ comparison.seeds }}.
+  maps:
+    title: Maps of auto and its peers
+    plot: comparison.maps
+    caption: "{{ comparison.shown_case }}, fields split, first seed. Unlabelled land is mapped too."
+  ablation:
+    title: What each part of auto is worth
+    counts_pixels: true
+    plot: comparison.ablation
+    caption: >-
+      A part pays where the error without it lies right of the line. Adoption serves only the
+      per-pixel map, and is measured on that. Whiskers are 95% intervals over
+      {{ comparison.seeds }} seeds.
+  means:
+    title: Overall and average accuracy
+    counts_pixels: true
+    caption: Average is the mean of the classes' own accuracies, in which small classes count fully.
+    number_format: .3f
+    headings: { case: Case, split: Split, method: Method, accuracy: Overall, low: Low, high: High, average: Average }
+  gains:
+    title: Gain of auto, case by case
+    counts_pixels: true
+    caption: The difference in accuracy, paired over seeds, with its 95% interval.
+    number_format: +.3f
+    headings: { case: Case, split: Split, over: Over, value: Gain, low: Low, high: High }
+
+benchmark:
+  ratios:
+    title: Speed beside the peers
+    plot: benchmark.ratios
+    data: [speed]
+    caption: The peer's time over ours, with equal threads. Ticks are the targets.
+  speed:
+    title: Times
+    caption: The best of several runs, in one job.
+    number_format: .3g
+    headings: { work: Work, threads: Threads, ours: Ours, peer: Peer, theirs: Theirs, unit: Unit, ratio: Ratio, target: Target }
+  growth:
+    title: Growth of time and memory
+    caption: Each is its multiple when one size grows tenfold.
+    number_format: .3g
+  limits:
+    title: Prediction beside the machine's limits
+    caption: On one thread.
+    number_format: .3g

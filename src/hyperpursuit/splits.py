@@ -22,13 +22,14 @@ class Scene(NamedTuple):
 class ClassPlan(NamedTuple):
     """How many pixels one class gives.
 
-    `patches` defaults to 4, or to 1 for a class of under 100 pixels. `test_fields` are boxes
-    (top, bottom, left, right), counted from 1 and inclusive.
+    `test` may be None, for all the pixels that are left, if any. `patches` defaults to 4, or to 1
+    for a class of under 100 pixels. `test_fields` are boxes (top, bottom, left, right), counted
+    from 1 and inclusive.
     """
 
     label: int
     train: int
-    test: int
+    test: int | None
     patches: int | None = None
     test_fields: Sequence[Sequence[int]] = ()
 
@@ -120,7 +121,7 @@ def _require(plan: ClassPlan, available: int, what: str) -> None:
 
 def _join(plans: Sequence[ClassPlan], train: list[np.ndarray], test: list[np.ndarray]) -> Split:
     for plan, pixels in zip(plans, test, strict=True):
-        if len(pixels) == 0:
+        if len(pixels) == 0 and (plan.test or not any(map(len, test))):
             raise ValueError(
                 f"Class {plan.label} has no test pixel left after {plan.train} for training. "
                 "Lower its training count or its number of patches."

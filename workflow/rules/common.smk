@@ -1,10 +1,12 @@
+import glob
 import re
 import sys
 
 from hyperpursuit.replication.aviris.records import FIXED, REPAIRED
-from hyperpursuit.workflow.catalogue import data_of, key_of, load_catalogue
+from hyperpursuit.report.catalogue import data_of, load_catalogue
 from hyperpursuit.workflow.config import validate
 from hyperpursuit.workflow.dependencies import fingerprint, module_files
+from hyperpursuit.workflow.files import key_of
 from hyperpursuit.workflow.lock import lock_folder
 from hyperpursuit.workflow.provenance import provenance
 from hyperpursuit.workflow.plan import EXPERIMENTS, Plan
@@ -34,17 +36,58 @@ SCENE_FOLDERS = {
 }
 TABLES = sorted(
     {f"results/{name}.csv" for item in CATALOGUE.items() for name in data_of(*item)}
-    | {f"results/{folder}/pursuit_groups.csv" for folder in SCENE_FOLDERS}
+    | {
+        f"results/{folder}/pursuit_groups.csv"
+        for folder, scene in SCENE_FOLDERS.items()
+        if scene not in PLAN.own_scenes
+    }
 )
-CHECKED = [*TABLES, "results/claims.csv"]
 PAPERS = ["haralick", "jimenez"]
 NOTEBOOKS = [f"results/notebooks/{paper}.html" for paper in PAPERS]
-README_FIGURES = ["fig18", "fig18_repaired", "training_size"]
+README_FIGURES = [
+    "jimenez/fig18",
+    "jimenez/fig18_repaired",
+    "jimenez/training_size",
+    "comparison/maps",
+    "comparison/accuracy",
+    "comparison/ablation",
+]
+EXAMPLE = expand(
+    "results/example/{name}",
+    name=[
+        "scene.tif",
+        "train.tif",
+        "train.tif.aux.xml",
+        "test.tif",
+        "test.tif.aux.xml",
+    ],
+)
+CONTESTS = PLAN.contests()
+COMPARISON_TABLES = ["draws", "means", "ratios", "gains", "ablation", "maps"]
+REPORT_TITLES = {"comparison": "auto against its peers"} | {
+    folder: f"The paper's comparison on {scene}"
+    for folder, scene in SCENE_FOLDERS.items()
+    if folder != "jimenez"
+}
+SCENE_REPORTS = [
+    f"results/{folder}/report.html" for folder in SCENE_FOLDERS if folder != "jimenez"
+]
 LOCKS = []
 
 
+def in_folder(folder, paths):
+    return [path for path in paths if path.startswith(f"results/{folder}/")]
+
+
+def of_papers(paths):
+    return [path for paper in PAPERS for path in in_folder(paper, paths)]
+
+
+CHECKED = [*of_papers(TABLES), *in_folder("comparison", TABLES), "results/claims.csv"]
+
+
 def one_of(names):
-    return "|".join(map(re.escape, names))
+    return "|".join(map(re.escape, names)) or "(?!)"
 
 
 wildcard_constraints:
@@ -52,7 +95,7 @@ wildcard_constraints:
     folder=one_of(SCENE_FOLDERS),
     experiment="1|2",
     family="direct|pursuit",
-    choice=r"[\w.=-]+",
+    choice=r"[\w.=@-]+",
     train=r"\d+",
 
 
@@ -113,7 +156,7 @@ def both_families(number, stage, choice=FIXED):
 
 
 def scene_of_run(w):
-    return cached("repaired" if w.choice == REPAIRED else "scene")(w)
+    return cached("repaired" if w.choice.startswith(REPAIRED) else "scene")(w)
 
 
 def each_run(family, stage, changing=("direct", "pursuit")):
@@ -146,7 +189,7 @@ def fit_call(w):
     return call(
         f"replication.aviris.{file}.fit_{w.family}",
         seeds=PLAN.seeds_of(w.choice),
-        **PLAN.fit(w.experiment, w.family, w.choice),
+        **PLAN.fit(w.experiment, w.family, w.choice, w.scene),
     )
 
 
@@ -156,19 +199,71 @@ def shown_tables(w):
 
 def paper_of(w):
     return {"haralick": "Haralick (1977)", "jimenez": "Jimenez & Landgrebe (1998)"}.get(
-        Path(w.key).parent.as_posix(), "Other scenes"
+        Path(w.key).parent.as_posix(), "Beyond the papers"
     )
 
 
-def of_papers(paths):
-    """Leave out the files of scenes other than the paper's."""
-    return [path for path in paths if not path.startswith("results/scenes/")]
+def pictures(paths):
+    return [path for path in paths if path.endswith(".png")]
+
+
+def reference(path):
+    return str(ROOT / "results" / "expected" / Path(path).relative_to("results"))
+
+
+def reference_pictures():
+    keys = map(key_of, pictures(in_folder("comparison", PRESENTED)))
+    return [f"results/cache/.references/{key}.png" for key in keys]
+
+
+def entries(*folders):
+    return {
+        key: output._asdict()
+        for key, output in CATALOGUE.items()
+        if key.rpartition("/")[0] in folders
+    }
+
+
+def plot_call(w):
+    return call(f"plots.{CATALOGUE[w.key].plot}", "scripts/plot.py")
+
+
+def own_files(w):
+    """A scene's two files, and the companions that hold their pixels, names or attributes."""
+    named = [Path(PLAN.own_files(w.scene)[key]) for key in ("cube", "labels")]
+    for path in named:
+        if not path.exists() and str(path) not in EXAMPLE:
+            sys.exit(f"Error: scenes.{w.scene}: {path.absolute()} does not exist.")
+    stems = [
+        (path.parent, glob.escape(path.stem))
+        for path in named
+        if str(path) not in EXAMPLE
+    ]
+    beside = [
+        file
+        for folder, stem in stems
+        for file in [*folder.glob(stem), *folder.glob(f"{stem}.*")]
+    ]
+    return sorted({str(path) for path in [*named, *filter(Path.is_file, beside)]})
+
+
+def study_call(scene, module, function, **settings):
+    """Call a function for a scene with listed classes, or its twin that counts them itself."""
+    own = scene in PLAN.own_scenes
+    name = f"own_classes.{function}_own" if own else f"{module}.{function}"
+    return call(f"replication.aviris.{name}", **settings)
+
+
+def memory(w, input):
+    """Megabytes for a job that may hold a whole scene, and a few maps of it."""
+    scene = w.get("scene") or SCENE_FOLDERS.get(w.get("folder"))
+    return 1000 + (int(8 * input.size_mb) if scene in PLAN.own_scenes else 0)
 
 
 def from_classifiers():
     """The tables whose accuracies count pixels, where one pixel can tip on rounding."""
     names = [key for key, output in CATALOGUE.items() if output.counts_pixels]
-    return [f"{name}.csv" for name in [*names, "claims"]]
+    return [f"{name}.csv" for name in [*names, "claims", "comparison/draws"]]
 
 
 def notebook_inputs(w):

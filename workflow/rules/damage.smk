@@ -12,6 +12,10 @@ rule repair:
     priority: 1
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=15,
     params:
         call=call("repair.repair"),
     script:
@@ -29,6 +33,10 @@ rule damage:
         "logs/{folder}/damage.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=15,
     params:
         call=call("replication.aviris.damage.byte_counts"),
     script:
@@ -64,6 +72,10 @@ rule repaired_comparisons:
         "logs/{folder}/repaired_comparisons.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=15,
     params:
         call=lambda w: call(
             "replication.aviris.choices.comparisons_by_choice",

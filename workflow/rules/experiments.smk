@@ -9,8 +9,14 @@ rule scene:
         "results/cache/{scene}/scene.pickle",
     log:
         "logs/{scene}/scene.log",
+    wildcard_constraints:
+        scene=one_of(name for name in config["scenes"] if name not in PLAN.own_scenes),
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=15,
     params:
         call=lambda w: call(
             "scenes.labelled.read_scene", files=config["scenes"][w.scene]["files"]
@@ -29,9 +35,13 @@ rule draws:
         "logs/{scene}/experiment{experiment}/draws.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory,
+        runtime=15,
     params:
-        call=lambda w: call(
-            "replication.aviris.draws.draw", **PLAN.draws(w.scene, w.experiment)
+        call=lambda w: study_call(
+            w.scene, "draws", "draw", **PLAN.draws(w.scene, w.experiment)
         ),
     script:
         "../../scripts/compute.py"
@@ -49,6 +59,10 @@ rule fit:
     priority: 1  # The longest jobs go first, so that no core idles at the end.
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory,
+        runtime=120,
     params:
         call=fit_call,
     script:
@@ -67,8 +81,61 @@ rule score:
         "logs/{scene}/experiment{experiment}/{choice}/{family}_scores.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory,
+        runtime=120,
     params:
         call=call("replication.aviris.scoring.score", **config["classifiers"]),
+    script:
+        "../../scripts/compute.py"
+
+
+rule join_batches:
+    """Join the fits or the scores of a run whose seeds are spread over several jobs."""
+    input:
+        parts=lambda w: [
+            f"results/cache/{w.scene}/experiment{w.experiment}/{batch}/{w.family}_{w.stage}.pickle"
+            for batch in PLAN.batch_names(w.choice)
+        ],
+    output:
+        "results/cache/{scene}/experiment{experiment}/{choice}/{family}_{stage}.pickle",
+    log:
+        "logs/{scene}/experiment{experiment}/{choice}/{family}_{stage}.log",
+    wildcard_constraints:
+        choice=one_of(filter(PLAN.batch_names, [FIXED, REPAIRED])),
+        stage="fits|scores",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=15,
+    params:
+        call=call("replication.aviris.gather.join_batches"),
+    script:
+        "../../scripts/compute.py"
+
+
+ruleorder: join_batches > fit > score
+
+
+rule mean_accuracies:
+    """Average the accuracies of Experiment 1 over the seeds."""
+    input:
+        table="results/{folder}/fig18.csv",
+    output:
+        "results/{folder}/means.csv",
+    log:
+        "logs/{folder}/means.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=15,
+    params:
+        call=call("replication.aviris.paper.mean_accuracies"),
     script:
         "../../scripts/compute.py"
 
@@ -84,6 +151,10 @@ rule sample_counts:
         "logs/{folder}/table{experiment}.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory,
+        runtime=15,
     params:
         call=call("replication.aviris.paper.sample_counts"),
     script:
@@ -100,6 +171,10 @@ rule fig18:
         "logs/{folder}/fig18.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=15,
     params:
         call=call("replication.aviris.paper.accuracies"),
     script:
@@ -127,6 +202,10 @@ rule fig18_maps:
         "logs/{folder}/fig18_maps.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory,
+        runtime=15,
     params:
         call=call("replication.aviris.scoring.maps", **config["classifiers"]),
     script:
@@ -155,6 +234,10 @@ rule scene_projections:
         "logs/{folder}/scene_projections.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=15,
     params:
         call=lambda w: call(
             "replication.projections.scene_projections",
@@ -181,11 +264,16 @@ rule hughes:
         "logs/{folder}/hughes.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory,
+        runtime=120,
     params:
-        call=lambda w: call(
-            "replication.aviris.hughes.hughes",
-            **config["hughes"],
-            **PLAN.draws(scene_of(w), 1, study=True),
+        call=lambda w: study_call(
+            scene_of(w),
+            "hughes",
+            "hughes",
+            **config["hughes"] | PLAN.draws(scene_of(w), 1, study=True),
         ),
     script:
         "../../scripts/compute.py"
@@ -203,6 +291,10 @@ rule jimenez_errata:
         "logs/{folder}/errata.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=15,
     params:
         call=call(
             "replication.jimenez_errata.errata",

@@ -10,6 +10,10 @@ rule haralick_tables:
         "logs/haralick/tables.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=15,
     params:
         call=haralick_call("tables.tables", "tables"),
     script:
@@ -25,6 +29,10 @@ rule haralick_curves:
         "logs/haralick/curves.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=15,
     params:
         call=haralick_call("curves.curves", "curves"),
     script:
@@ -41,6 +49,10 @@ rule haralick_shortcuts:
         "logs/haralick/shortcuts.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=15,
     params:
         call=call(
             "replication.haralick.shortcuts.shortcuts",
@@ -59,6 +71,10 @@ rule haralick_rules:
         "logs/haralick/rules.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=15,
     params:
         call=haralick_call("rules.rules", "rules"),
     script:
@@ -73,6 +89,10 @@ rule haralick_errata:
         "logs/haralick/errata.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=15,
     params:
         call=call("replication.haralick.errata.errata"),
     script:

@@ -17,10 +17,16 @@ rule plot:
         "logs/{key}_plot.log",
     wildcard_constraints:
         key=one_of(key for key in CATALOGUE if CATALOGUE[key].plot),
+    group:
+        "tiny"
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=2,
     params:
-        call=lambda w: call(f"plots.{CATALOGUE[w.key].plot}", "scripts/plot.py"),
+        call=plot_call,
         caption=lambda w: CATALOGUE[w.key].caption,
     script:
         "../../scripts/plot.py"
@@ -42,8 +48,14 @@ rule typeset_table:
         "logs/{key}_table.log",
     wildcard_constraints:
         key=one_of(key for key in CATALOGUE if not CATALOGUE[key].plot),
+    group:
+        "tiny"
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=2,
     params:
         layout=lambda w: CATALOGUE[w.key].layout,
         caption=lambda w: CATALOGUE[w.key].caption,

@@ -10,6 +10,10 @@ rule check:
         "logs/check.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=15,
     params:
         root=lambda w: str(ROOT),
         tolerances=config["tolerances"],
@@ -22,11 +26,15 @@ rule accept:
     """Make the rebuilt tables the references, and bring the README up to date."""
     input:
         tables=CHECKED,
-        pictures=expand("results/jimenez/{name}.png", name=README_FIGURES),
+        pictures=expand("results/{name}.png", name=README_FIGURES),
     log:
         "logs/accept.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=15,
     params:
         root=lambda w: str(ROOT),
     script:

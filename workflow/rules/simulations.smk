@@ -11,6 +11,10 @@ rule volumes:
         "logs/jimenez/volumes.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=15,
     params:
         call=call("replication.simulated.volumes.volumes", **config["geometry"]),
     script:
@@ -26,6 +30,10 @@ rule concentration:
         "logs/jimenez/concentration.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=15,
     params:
         call=call(
             "replication.simulated.concentration.concentration",
@@ -44,6 +52,10 @@ rule simulated_projections:
         "logs/jimenez/simulated_projections.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=15,
     params:
         call=call(
             "replication.projections.simulated_projections", **config["projections"]
@@ -62,6 +74,10 @@ rule simulation1:
         "logs/jimenez/simulation1.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=15,
     params:
         call=call(
             "replication.simulated.moments.simulation",
@@ -82,6 +98,10 @@ rule simulation2:
         "logs/jimenez/simulation2.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=15,
     params:
         call=call(
             "replication.simulated.moments.simulation",
@@ -100,6 +120,10 @@ rule cases:
         "logs/jimenez/cases.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=15,
     params:
         call=call("replication.simulated.cases.cases", **config["cases"]),
     script:

@@ -12,6 +12,10 @@ rule score_training_size:
     priority: 1
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=120,
     params:
         call=lambda w: call(
             "replication.aviris.training_size.score_size",
@@ -36,6 +40,10 @@ rule training_size:
         "logs/{folder}/training_size.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=15,
     params:
         call=call("replication.aviris.gather.gather"),
     script:
@@ -53,6 +61,10 @@ rule choices:
         "logs/{folder}/choices.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=15,
     params:
         call=lambda w: call(
             "replication.aviris.choices.comparisons_by_choice",
@@ -75,6 +87,10 @@ rule index_accuracy:
         "logs/{folder}/index_accuracy.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=15,
     params:
         call=lambda w: call(
             "replication.aviris.choices.index_and_accuracy",
@@ -97,6 +113,10 @@ rule band_groups:
         "logs/{folder}/band_groups.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=15,
     params:
         call=call("replication.aviris.band_groups.band_groups"),
     script:
@@ -119,6 +139,10 @@ rule diagnostics:
         "logs/{folder}/diagnostics.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=15,
     params:
         call=call(
             "replication.aviris.diagnostics.diagnostics",
@@ -141,6 +165,10 @@ rule radii:
         "logs/{folder}/radii.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=15,
     params:
         call=call("replication.aviris.ellipses.radii", **config["radii"]),
     script:
@@ -159,6 +187,10 @@ rule class_pairs:
         "logs/{folder}/class_pairs.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=15,
     params:
         call=call("replication.aviris.ellipses.class_pairs"),
     script:

@@ -11,6 +11,10 @@ rule claims:
         "logs/claims.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=15,
     params:
         call=call(
             "claims.ledger.ledger",
@@ -33,6 +37,10 @@ rule notebook:
         "logs/notebooks/{paper}.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=15,
     params:
         code=lambda w: [
             code_of("scripts/run_notebook.py"),
@@ -45,8 +53,12 @@ rule notebook:
 rule full_report:
     """Write the report as one self-contained page."""
     input:
-        tables=of_papers(CHECKED),
-        pictures=[path for path in of_papers(PRESENTED) if path.endswith(".png")],
+        tables=[
+            *of_papers(TABLES),
+            "results/claims.csv",
+            *map(reference, in_folder("comparison", TABLES)),
+        ],
+        pictures=[*pictures(of_papers(PRESENTED)), *reference_pictures()],
         template=ROOT / "workflow" / "report" / "report.md",
         deviations=ROOT / "docs" / "deviations.md",
     output:
@@ -55,10 +67,39 @@ rule full_report:
         "logs/report.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=15,
     params:
-        catalogue={key: output._asdict() for key, output in CATALOGUE.items()},
+        catalogue=entries(*PAPERS, "comparison"),
         config=config,
         provenance=provenance(ROOT),
         code=code_of("scripts/write_report.py"),
     script:
         "../../scripts/write_report.py"
+
+
+rule folder_report:
+    """Write the report of another scene, or of the comparison."""
+    input:
+        tables=lambda w: in_folder(w.place, TABLES),
+        pictures=lambda w: pictures(in_folder(w.place, PRESENTED)),
+    output:
+        "results/{place}/report.html",
+    log:
+        "logs/{place}/report.log",
+    wildcard_constraints:
+        place=one_of(REPORT_TITLES),
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=15,
+    params:
+        title=lambda w: REPORT_TITLES[w.place],
+        catalogue=lambda w: entries(w.place),
+        code=code_of("scripts/write_folder_report.py"),
+    script:
+        "../../scripts/write_folder_report.py"

@@ -1,5 +1,6 @@
 """`classify` and `apply`: from a scene to a map."""
 
+import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,6 +12,7 @@ from hyperpursuit.mathematics.echo import EchoStep
 from hyperpursuit.methods.fitting import NoEstimate, cross_validate, fit_method
 from hyperpursuit.methods.folds import GUARD, N_FOLDS
 from hyperpursuit.methods.image import Progress, silently
+from hyperpursuit.methods.legend import Legend, legend_of
 from hyperpursuit.methods.mapping import map_strips
 from hyperpursuit.methods.settings import Settings
 from hyperpursuit.methods.training import Seeds, Training, gather_training
@@ -18,7 +20,6 @@ from hyperpursuit.scenes.accuracy import accuracy_of
 from hyperpursuit.scenes.atomic import check_outputs, write_together
 from hyperpursuit.scenes.formats import open_scene
 from hyperpursuit.scenes.labels import Labels, read_labels, renumbered
-from hyperpursuit.scenes.legend import Legend, legend_of
 from hyperpursuit.scenes.map_files import Mapped, collect_map, map_outputs, remove_stale_companions
 from hyperpursuit.scenes.model_file import SavedModel, load_model, model_bytes
 from hyperpursuit.scenes.raster import Raster
@@ -138,12 +139,14 @@ def _map(
     job: Job, scene: Raster, saved: SavedModel, seeds: Seeds | None, test: Labels | None
 ) -> tuple[Summary, Mapped]:
     legend = saved.legend
-    strips = map_strips(
-        saved.model, scene, seeds, confidence=job.confidence is not None,
-        block_rows=job.block_rows, scratch=job.out.parent, progress=job.progress,
-    )  # fmt: skip
     positions = test.positions if test else np.empty(0, int)
-    mapped = collect_map(strips, scene, legend, job.out, job.confidence, positions)
+    # Beside the output, because the system's temporary folder may lie in memory.
+    with tempfile.TemporaryFile(dir=job.out.parent) as spool:
+        strips = map_strips(
+            saved.model, scene, seeds, confidence=job.confidence is not None,
+            block_rows=job.block_rows, spool=spool, progress=job.progress,
+        )  # fmt: skip
+        mapped = collect_map(strips, scene, legend, job.out, job.confidence, positions)
     no_data, rejected, *counts = mapped.counts.tolist()
     summary: Summary = {
         "scene": describe(scene, job.scene),

@@ -9,7 +9,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from hyperpursuit.methods.auto import fit_auto
 from hyperpursuit.methods.image import ArrayImage, Image
-from hyperpursuit.methods.mapping import map_strips, posterior_image
+from hyperpursuit.methods.mapping import class_numbers, posterior_image
 from hyperpursuit.methods.training import Seeds, gather_training
 
 
@@ -66,8 +66,7 @@ class AutoClassifier(BaseEstimator):
 
     def _map(self, image: ArrayLike | Image, seeds: Seeds | None) -> np.ndarray:
         scene = self._checked(image)
-        decisions = np.vstack([strip.decisions for strip in map_strips(self.model_, scene, seeds)])
-        return np.append(self.classes_, [0, 0])[decisions]
+        return class_numbers(self.model_, scene, seeds, self.classes_)
 
     def _checked(self, image: ArrayLike | Image) -> Image:
         check_is_fitted(self)

@@ -11,7 +11,8 @@ from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
 
-Item, Result = TypeVar("Item"), TypeVar("Result")
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 # Multiply-adds that take about as long as starting a thread.
 _WORTH_A_THREAD = 10**7

@@ -54,7 +54,7 @@ def _joined(builder: Any, values: list[Any]) -> Any:
 def _converted(context: Any, builder: Any, vector: Any, source: Any, target: Vector) -> Any:
     if source == target.dtype:
         return vector
-    if isinstance(source, types.Integer):
+    if hasattr(source, "signed"):
         convert = builder.sitofp if source.signed else builder.uitofp
     else:
         convert = builder.fpext if source.bitwidth < target.dtype.bitwidth else builder.fptrunc
@@ -94,7 +94,9 @@ def load(_: Any, array: Any, index: Any) -> Any:
     result = _vector_of(array)
 
     def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        return builder.load(_address(context, builder, array, *values, result.count), align=1)
+        return builder.load(
+            _address(context, builder, array, values[0], values[1], result.count), align=1
+        )
 
     return result(array, types.intp), generate
 
@@ -105,7 +107,7 @@ def store(_: Any, array: Any, index: Any, vector: Any) -> Any:
 
     def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
         target = Vector(array.dtype, vector.count)
-        address = _address(context, builder, array, *values[:2], vector.count)
+        address = _address(context, builder, array, values[0], values[1], vector.count)
         builder.store(_converted(context, builder, values[2], vector.dtype, target), address, 1)
 
     return types.void(array, types.intp, vector), generate

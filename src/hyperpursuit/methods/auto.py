@@ -1,6 +1,7 @@
 """The method with no settings: noise-ordered features, heavy-tailed classes, and neighbours."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,9 +29,9 @@ class Recipe(NamedTuple):
     reduction: Reduction = noise_ordered
     degrees: float = 10.0
     # With few labels the best shape is uncertain, and the mean of the best few is safer.
-    mixed: int = 3
+    mixed: int = 5
     # The candidates: steps of smoothing for features and for posteriors, and the labels' pull.
-    levels: Sequence[tuple[int, int, float]] = ((0, 0, 0), (1, 0, 0), (4, 0, 0), (8, 24, 5.0))
+    levels: Sequence[tuple[int, int, float]] = ((0, 0, 0), (1, 0, 0), (4, 0, 0), (6, 32, 5.0))
     # A per-pixel model also learns from the pixels that lie this near to a label.
     adopt_above: float = 0.8
 
@@ -52,12 +53,23 @@ def fit_auto(
     adopt_above = 1 if spatial else recipe.adopt_above
     around = look_around(image, training, project, steps, folds, adopt_above, progress)
     samples = [Samples(features, training.members) for features in around.features]
+    choose = partial(
+        ellipsoids.choose_shapes,
+        label_counts=training.counts,
+        degrees=recipe.degrees,
+        count=recipe.mixed,
+    )
     choices = [
-        ellipsoids.choose_shapes(own, folds, recipe.degrees, recipe.mixed, step, around.nearness)
+        choose(
+            own,
+            folds,
+            smoothing_steps=step.feature_steps,
+            pull=step.label_pull * around.nearness if step.label_pull else None,
+        )
         for own, step in zip(samples, steps, strict=True)
     ]
     light = min(1, len(steps) - 1)
-    probe = ellipsoids.fit_mixture(samples[light], choices[light].shapes, recipe.degrees)
+    probe = ellipsoids.fit_mixture(samples[light], choices[light], recipe.degrees)
     level = choose_trial(
         _by_block(choices, blocks, folds), has_fields(survey.patches, steps[light], probe)
     )
@@ -66,12 +78,12 @@ def fit_auto(
         chosen, choice = samples[0], choices[0]
         if step.label_pull:
             chosen, wider_folds = _with_adopted(chosen, around, folds)
-            choice = ellipsoids.choose_shapes(chosen, wider_folds, recipe.degrees, recipe.mixed)
+            choice = choose(chosen, wider_folds)
     model = Model(
         training.bands,
         survey.centre,
         survey.components,
-        tuple(ellipsoids.fit_mixture(chosen, choice.shapes, recipe.degrees)),
+        tuple(ellipsoids.fit_mixture(chosen, choice, recipe.degrees)),
         choice.temperature,
         spatial=step if spatial and step.reach else None,
     )

@@ -11,14 +11,16 @@ from hyperpursuit.elliptical import PearsonVII
 from hyperpursuit.mathematics.matrices import half_log_det, inverse_factor
 from hyperpursuit.mathematics.scores import ClassScores
 from hyperpursuit.methods.folds import Fold
-from hyperpursuit.methods.neighbourhood import Neighbourhood
 
 FEATURE_COUNTS = (5, 10, 16, 24, 32)
 _OWN_SHARES = (0.3, 0.85)
 _RIDGES = (0.02, 0.12, 0.8)
 _TEMPERATURES = (1.0, 2.0, 4.0, 8.0)
-# The labels' pull is set against scores at this temperature.
-_PULL_TEMPERATURE = 3.0
+# Shapes and the labels' pull cannot be validated apart on a few patches, so with the pull these
+# are fixed. They also serve where nothing can be held out.
+_DEFAULT_COUNTS, _DEFAULT_TEMPERATURE = (12, 20, 32), 3.0
+# Label counts hint at how common classes are, and small classes must survive: a compromise.
+_COUNT_POWER = 0.5
 
 
 class Shape(NamedTuple):
@@ -34,6 +36,7 @@ class Choice(NamedTuple):
 
     shapes: list[Shape]
     temperature: float
+    log_priors: np.ndarray
     losses: np.ndarray
 
 
@@ -47,10 +50,11 @@ class Samples(NamedTuple):
         return Samples(self.features[kept], self.members[kept])
 
 
-def fit_mixture(samples: Samples, shapes: Sequence[Shape], degrees: float) -> list[ClassScores]:
-    """Return a model for each shape, whose classes have these degrees of freedom."""
+def fit_mixture(samples: Samples, choice: Choice, degrees: float) -> list[ClassScores]:
+    """Return a model for each chosen shape, whose classes have these degrees of freedom."""
     means, scatters = _moments(samples)
-    priors = np.full(len(means), 1 / len(means))
+    # Scores are divided by the temperature, priors and all.
+    priors = special.softmax(choice.temperature * choice.log_priors)
     return [
         ClassScores(
             np.arange(k),
@@ -59,56 +63,71 @@ def fit_mixture(samples: Samples, shapes: Sequence[Shape], degrees: float) -> li
             priors,
             PearsonVII((degrees + k) / 2),
         )
-        for k, own_share, ridge in shapes
+        for k, own_share, ridge in choice.shapes
     ]
 
 
 def choose_shapes(
     samples: Samples,
     folds: Sequence[Fold],
+    label_counts: np.ndarray,
     degrees: float,
     count: int,
-    step: Neighbourhood | None = None,
-    nearness: np.ndarray | None = None,
+    smoothing_steps: int = 0,
+    pull: np.ndarray | None = None,
 ) -> Choice:
-    """Validate every shape. `samples` were smoothed by `step`, which may also use `nearness`."""
+    """Pick `count` shapes. `pull` is the log odds (classes, samples) that nearby labels add."""
+    width, log_priors = samples.features.shape[1], _COUNT_POWER * np.log(label_counts)
     # Smoothing lowers the noise, and so the ridge that it calls for.
-    ridges = np.divide(_RIDGES, 1 + (step.feature_steps if step else 0) / 2).tolist()
-    if not folds:
-        width = min(samples.features.shape[1], FEATURE_COUNTS[2])
-        shapes = [Shape(width, _OWN_SHARES[0], ridge) for ridge in ridges]
-        return Choice(shapes, _PULL_TEMPERATURE, np.empty(0))
-    held = np.concatenate([np.flatnonzero(fold.held) for fold in folds])
-    truth = samples.members[held]
-    shapes, scores = _held_out_scores(samples, folds, degrees, ridges)
-    losses = np.array(
-        [[_losses(_tempered(s, t), truth).sum() for s in scores] for t in _TEMPERATURES]
+    ridges = np.divide(_RIDGES, 1 + smoothing_steps / 4).tolist()
+    fixed = pull is not None or not folds
+    counts = np.unique(np.minimum(_DEFAULT_COUNTS[-count:] if fixed else FEATURE_COUNTS, width))
+    settings = (
+        [(_OWN_SHARES[0], ridges[pull is None])] if fixed else [*product(_OWN_SHARES, ridges)]
     )
-    best = np.argsort(losses.min(axis=0).round(9), kind="stable")[:count]
-    temperature = _TEMPERATURES[losses[:, best].sum(axis=1).round(9).argmin()]
-    if step and step.label_pull and nearness is not None:
-        mixed = _tempered(scores[best], _PULL_TEMPERATURE).mean(axis=0)
-        logs = np.log(mixed + 1e-300) + step.label_pull * nearness[:, held]
+    shapes = [Shape(int(k), *setting) for setting in settings for k in counts]
+    if not folds:
+        return Choice(shapes, _DEFAULT_TEMPERATURE, log_priors, np.empty(0))
+    held = np.concatenate([np.flatnonzero(fold.held) for fold in folds])
+    truth, scores = (
+        samples.members[held],
+        _held_out_scores(samples, folds, degrees, counts, settings),
+    )
+    weights = label_counts[truth] ** (_COUNT_POWER - 1)
+
+    def tempered(scores: np.ndarray, temperature: float) -> np.ndarray:
+        return special.softmax(scores / temperature + log_priors[:, None], axis=-2)
+
+    if pull is not None:
+        logs = np.log(tempered(scores, _DEFAULT_TEMPERATURE).mean(axis=0) + 1e-300) + pull[:, held]
         # Only the ranking of the classes makes the map, so overconfidence is no fault here.
-        own = min((_losses(_tempered(logs, t / 2), truth) for t in _TEMPERATURES), key=np.sum)
-        temperature = _PULL_TEMPERATURE
-    else:
-        own = _losses(_tempered(scores[best], temperature).mean(axis=0), truth)
-    return Choice([shapes[index] for index in best], temperature, own)
+        options = [_brier(special.softmax(2 * logs / t, axis=0), truth) for t in _TEMPERATURES]
+        return Choice(
+            shapes, _DEFAULT_TEMPERATURE, log_priors, weights * min(options, key=weights.dot)
+        )
+    table = np.array(
+        [[_brier(tempered(s, t), truth) @ weights for s in scores] for t in _TEMPERATURES]
+    )
+    best = np.argsort(table.min(axis=0).round(9), kind="stable")[:count]
+    temperature = _TEMPERATURES[table[:, best].sum(axis=1).round(9).argmin()]
+    losses = weights * _brier(tempered(scores[best], temperature).mean(axis=0), truth)
+    return Choice([shapes[index] for index in best], temperature, log_priors, losses)
 
 
 def _held_out_scores(
-    samples: Samples, folds: Sequence[Fold], degrees: float, ridges: Sequence[float]
-) -> tuple[list[Shape], np.ndarray]:
-    """Return every shape, and its log scores (shapes, classes, samples) on the folds in turn."""
-    width = samples.features.shape[1]
-    counts = np.unique(np.minimum(FEATURE_COUNTS, width))
-    nested = (np.arange(width) < counts[:, None]).astype(float)
+    samples: Samples,
+    folds: Sequence[Fold],
+    degrees: float,
+    counts: np.ndarray,
+    settings: Sequence[tuple[float, float]],
+) -> np.ndarray:
+    """Return the log scores (shapes, classes, samples) of the folds in turn."""
+    nested = (np.arange(samples.features.shape[1]) < counts[:, None]).astype(float)
     found = []
     for fold in folds:
         means, scatters = _moments(samples.subset(fold.kept))
         centred, parts = samples.features[fold.held].T - means[:, :, None], []
-        for own_share, ridge in product(_OWN_SHARES, ridges):
+        for own_share, ridge in settings:
             # A triangular whitener's leading block whitens the leading features, so partial
             # sums give the scores at every number of features at once.
             whiteners = _whiteners(scatters, own_share, ridge)
@@ -117,20 +136,11 @@ def _held_out_scores(
             exponents = (degrees + counts[:, None, None]) / 2
             parts.append(-log_dets[:, :, None] - exponents * tails.swapaxes(0, 1))
         found.append(np.concatenate(parts))
-    shapes = [Shape(int(k), *rest) for *rest, k in product(_OWN_SHARES, ridges, counts)]
-    return shapes, np.concatenate(found, axis=2)
+    return np.concatenate(found, axis=2)
 
 
-def _tempered(scores: np.ndarray, temperature: float) -> np.ndarray:
-    """Turn log scores (…, classes, samples) into posteriors."""
-    return special.softmax(scores / temperature, axis=-2)
-
-
-def _losses(posteriors: np.ndarray, truth: np.ndarray) -> np.ndarray:
-    """Return each sample's Brier loss, weighted so that every class counts alike."""
-    right = posteriors[..., truth, np.arange(len(truth))]
-    losses = np.einsum("...cn,...cn->...n", posteriors, posteriors) - 2 * right + 1
-    return losses / np.bincount(truth)[truth] / len(np.unique(truth))
+def _brier(posteriors: np.ndarray, truth: np.ndarray) -> np.ndarray:
+    return np.sum(posteriors**2, axis=0) - 2 * posteriors[truth, np.arange(len(truth))] + 1
 
 
 def _moments(samples: Samples) -> tuple[np.ndarray, np.ndarray]:

@@ -1,11 +1,10 @@
 """Map an image with a model, from the top down, in bounded memory."""
 
-import tempfile
+import io
 from collections.abc import Iterator
 from functools import partial
 from itertools import groupby
-from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 import numpy as np
 
@@ -38,12 +37,14 @@ def map_strips(
     *,
     confidence: bool = False,
     block_rows: int | None = None,
-    scratch: Path | None = None,
+    spool: IO[bytes] | None = None,
     progress: Progress = silently,
 ) -> Iterator[Strip]:
-    """Yield the map, which does not depend on `block_rows`. ECHO spools its rows in `scratch`."""
+    """Yield the map, which does not depend on `block_rows`. ECHO parks its rows in `spool`."""
     if isinstance(model.spatial, EchoStep):
-        yield from _echo_strips(model, model.spatial, image, block_rows, scratch, progress)
+        yield from _echo_strips(
+            model, model.spatial, image, block_rows, spool or io.BytesIO(), progress
+        )
         return
     if model.spatial is None:
         height, width = block_rows or image.read_shape[0], image.shape[1]
@@ -56,6 +57,14 @@ def map_strips(
     for top, row in groupby(zip(tiles, results, strict=True), key=lambda pair: pair[0].top):
         planes = np.concatenate([result for _, result in row], axis=2)
         yield Strip(top, planes[0].astype(np.int16, copy=False), planes[1] if confidence else None)
+
+
+def class_numbers(
+    model: Model, image: Image, seeds: Seeds | None, classes: np.ndarray
+) -> np.ndarray:
+    """Return the whole map in memory, with 0 for rejected and no-data pixels."""
+    decisions = np.vstack([strip.decisions for strip in map_strips(model, image, seeds)])
+    return np.append(classes, [0, 0])[decisions]
 
 
 def decisions_at(
@@ -145,7 +154,7 @@ def _echo_strips(
     step: EchoStep,
     image: Image,
     block_rows: int | None,
-    scratch: Path | None,
+    spool: IO[bytes],
     progress: Progress,
 ) -> Iterator[Strip]:
     row_bytes = 8 * model.n_classes * image.shape[1]
@@ -155,13 +164,12 @@ def _echo_strips(
     fields = Fields(step, model.mixture[0], model.threshold, image.shape[1])
     threads = _threads(image, 3 * height * row_bytes)
     strips = ordered_map(partial(_distances, model, image), windows, threads)
-    with tempfile.TemporaryFile(dir=scratch) as spool:
-        for distances in progress(strips, len(windows), "Mapping"):
-            spool.write(fields.push(distances).data)
-        spool.seek(0)
-        codes = (np.frombuffer(spool.read(4 * w.shape[0] * w.shape[1]), np.int32) for w in windows)
-        for window, decisions in zip(windows, fields.resolve(codes), strict=True):
-            yield Strip(window.top, decisions.reshape(window.shape), None)
+    for distances in progress(strips, len(windows), "Mapping"):
+        spool.write(fields.push(distances).data)
+    spool.seek(0)
+    codes = (np.frombuffer(spool.read(4 * w.shape[0] * w.shape[1]), np.int32) for w in windows)
+    for window, decisions in zip(windows, fields.resolve(codes), strict=True):
+        yield Strip(window.top, decisions.reshape(window.shape), None)
 
 
 def _threads(image: Image, held: int) -> int:

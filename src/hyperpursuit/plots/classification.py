@@ -6,9 +6,9 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
+from hyperpursuit.methods.legend import Legend
 from hyperpursuit.methods.training import Training
 from hyperpursuit.plots import style
-from hyperpursuit.scenes.legend import Legend
 
 _KEY_ROWS = 24
 

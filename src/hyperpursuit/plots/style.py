@@ -13,7 +13,9 @@ from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 from matplotlib.ticker import MaxNLocator, NullFormatter, StrMethodFormatter
 
-# Okabe and Ito's palette, and Paul Tol's "muted" one for classes: both are colour-blind safe.
+from hyperpursuit.methods import legend
+
+# Okabe and Ito's palette, which is colour-blind safe.
 BLUE, RED, GREEN, ORANGE, SKY, PINK = (
     "#0072B2",
     "#D55E00",
@@ -24,16 +26,6 @@ BLUE, RED, GREEN, ORANGE, SKY, PINK = (
 )
 GREY, BLACK = "#8C8C8C", "#1A1A1A"
 COLOURS = [BLUE, RED, GREEN, ORANGE, PINK, SKY]
-_CLASS_COLOURS = [
-    "#DDCC77",
-    "#CC6677",
-    "#88CCEE",
-    "#332288",
-    "#44AA99",
-    "#999933",
-    "#117733",
-    "#882255",
-]
 # A chain with projection pursuit is the darker shade of the one without.
 CHAIN_COLOURS = {"DB": SKY, "DA": ORANGE, "PPDB": BLUE, "PPDA": RED, "DA shrunk": GREEN}
 CHAIN_MARKERS = {"DB": "s", "DA": "o", "PPDB": "D", "PPDA": "^", "DA shrunk": "v"}
@@ -136,11 +128,13 @@ def show_map(ax: Axes, colours: np.ndarray, title: str = "") -> None:
     ax.spines[:].set(visible=True, color=GREY)
 
 
-def class_colours(count: int) -> list[Any]:
-    """Return a colour for each class. Past eight, no palette keeps them all apart."""
-    if count <= len(_CLASS_COLOURS):
-        return _CLASS_COLOURS[:count]
-    return list(mpl.colormaps["viridis"](np.linspace(0, 1, count)))
+def class_colours(count: int) -> list[str]:
+    return [f"#{bytes(colour).hex()}" for colour in legend.class_colours(count)]
+
+
+def map_colours(count: int) -> np.ndarray:
+    """Return a table of colours: white for 0, and then each class's."""
+    return np.array([(255, 255, 255), *legend.class_colours(count)], np.uint8)
 
 
 def plain(name: object) -> str:

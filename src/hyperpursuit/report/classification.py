@@ -5,13 +5,13 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from hyperpursuit.methods.legend import Legend
 from hyperpursuit.methods.training import Training
 from hyperpursuit.plots import classification
 from hyperpursuit.plots.style import render
 from hyperpursuit.report.page import Block, Exhibit, fill, render_page
 from hyperpursuit.report.tables import to_markdown
 from hyperpursuit.report.wording import Summary, class_rows, map_facts
-from hyperpursuit.scenes.legend import Legend
 
 _PAGE = """\
 # Class map

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from typing import Any
 
 import pandas as pd
 import yaml
@@ -9,12 +10,12 @@ import yaml
 from hyperpursuit.claims.ledger import PAPERS
 from hyperpursuit.claims.verdicts import MEANINGS, Evidence
 from hyperpursuit.replication.aviris.comparisons import COMPARISONS
+from hyperpursuit.report.catalogue import Output
 from hyperpursuit.report.findings import Findings
-from hyperpursuit.report.headline import headline
-from hyperpursuit.report.page import Block, Card, Exhibit, Listing, fill, render_page
+from hyperpursuit.report.folder import exhibits
+from hyperpursuit.report.headline import advantage, headline
+from hyperpursuit.report.page import Card, Listing, fill, render_page
 from hyperpursuit.report.tables import to_markdown
-from hyperpursuit.workflow.catalogue import Output, data_of, key_of
-from hyperpursuit.workflow.config import Config
 
 _TITLE = "Two papers on classification in high dimensions, replicated"
 _DETAILS = """\
@@ -35,22 +36,12 @@ def replication_report(
     evidence: Evidence,
     pictures: Mapping[str, bytes],
     catalogue: Mapping[str, Output],
-    config: Config,
+    config: Mapping[str, Any],
     provenance: Mapping[str, str],
 ) -> str:
     """Return the report as HTML. Tables, pictures and the catalogue share their keys."""
     findings, claims = Findings(evidence), evidence["claims"]
-    blocks: dict[str, Block] = {
-        key: Exhibit(
-            output.title,
-            output.caption,
-            pictures[key] if output.plot else None,
-            "" if output.plot else to_markdown(evidence[key], **output.layout),
-            ", ".join(f"results/{name}.csv" for name in data_of(key, output)),
-        )
-        for key, output in catalogue.items()
-        if key.partition("/")[0] in PAPERS
-    }
+    blocks = exhibits(catalogue, evidence, pictures)
     blocks["config"] = Listing(
         yaml.safe_dump(dict(config), sort_keys=False, default_flow_style=None),
         "The config of this run",
@@ -76,6 +67,7 @@ def replication_report(
         claims=claims,
         meanings=MEANINGS,
         headline=headline(evidence),
+        advantage=advantage(evidence),
         wrong=wrong,
         wrong_table=to_markdown(wrong, columns, ["as_printed", "as_corrected"]),
         deviations=re.sub(r"^#", "##", deviations, flags=re.MULTILINE),
@@ -94,7 +86,7 @@ def _card(row: pd.Series, findings: Findings) -> Card:
         _DETAILS,
         row=row,
         value=value,
-        anchor=key_of(row["evidence"]),
+        anchor=row["evidence"].removeprefix("results/").removesuffix(".csv"),
         dependence=findings.dependence(comparison, split) if varied else {},
     )
     numbered = re.fullmatch(r"[HJ]\d+", row["id"])

@@ -6,7 +6,7 @@ import numpy as np
 
 from hyperpursuit.mathematics.agreement import confusion_counts, kappa, overall_accuracy
 from hyperpursuit.mathematics.scores import NO_DATA
-from hyperpursuit.scenes.legend import Legend
+from hyperpursuit.methods.legend import Legend
 
 
 def accuracy_of(truth: np.ndarray, decisions: np.ndarray, legend: Legend) -> dict[str, Any]:

@@ -72,7 +72,7 @@ class Layout:
         for key, value in tags.items():
             name = re.sub(r"[\W_]+", "_", key).strip("_")
             if key[0] != ";" and name in _LAYOUT and not (
-                key == name and re.fullmatch(_LAYOUT[name], value.strip(), re.I | re.A)
+                key == name and re.fullmatch(_LAYOUT[name], value.strip(" \t"), re.I | re.A)
             ):  # fmt: skip
                 raise ValueError(
                     f"The header of {data} has an unreadable line for `{name.replace('_', ' ')}`"

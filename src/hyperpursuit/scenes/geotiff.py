@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from rasterio.io import MemoryFile
 
+from hyperpursuit.methods.legend import Legend
 from hyperpursuit.scenes.gdal import quiet_gdal
-from hyperpursuit.scenes.legend import Legend
 from hyperpursuit.scenes.raster import Raster
 
 

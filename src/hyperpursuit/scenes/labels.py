@@ -113,10 +113,10 @@ def _same_grid(labels: Raster, scene: Raster) -> bool:
         return True
     rows, columns, _ = scene.shape
     corners = np.array([[0, columns, 0], [0, 0, rows]])
-    places = labels.transform * corners
+    places = labels.transform @ corners
     if labels.crs and scene.crs and labels.crs != scene.crs:
         try:
             places = np.array(warp.transform(labels.crs, scene.crs, *places))
         except Exception:  # PROJ's errors have no public class.
             return False
-    return bool(np.all(abs(np.array(~scene.transform * places) - corners) < _SLACK))
+    return bool(np.all(abs(np.array(~scene.transform @ places) - corners) < _SLACK))

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from hyperpursuit.mathematics.scores import NO_DATA
+from hyperpursuit.methods.legend import Legend
 from hyperpursuit.methods.mapping import Strip
 from hyperpursuit.scenes.geotiff import GeoTiff, class_map, georeference_of
-from hyperpursuit.scenes.legend import Legend
 from hyperpursuit.scenes.raster import Raster
 from hyperpursuit.scenes.sidecar import sidecar_of, with_names
 

@@ -14,11 +14,11 @@ from hyperpursuit.elliptical import Normal, PearsonVII
 from hyperpursuit.mathematics.echo import EchoStep
 from hyperpursuit.mathematics.scores import ClassScores
 from hyperpursuit.mathematics.statistics import MAX_CLASSES, MAX_FEATURES
+from hyperpursuit.methods.legend import Legend
 from hyperpursuit.methods.model import Model
 from hyperpursuit.methods.neighbourhood import Neighbourhood
 from hyperpursuit.scenes.formats import require_file
 from hyperpursuit.scenes.labels import MAX_LABEL
-from hyperpursuit.scenes.legend import Legend
 from hyperpursuit.scenes.signature import Signature
 
 FORMAT, VERSION = "hyperpursuit-model", 1

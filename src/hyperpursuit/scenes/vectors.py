@@ -119,7 +119,7 @@ def _to_pixels(points: np.ndarray, crs: str | None, scene: Raster, path: Path) -
                 f"The shapes of {path} lie outside the scene: their coordinates do not fit their "
                 f"CRS ({crs[:40]}). Save the layer again with the right one."
             ) from error
-    return np.nan_to_num(np.column_stack(~scene.transform * places), nan=-1, posinf=-1, neginf=-1)
+    return np.nan_to_num(np.column_stack(~scene.transform @ places), nan=-1, posinf=-1, neginf=-1)
 
 
 def _burn(shape: Any, scene: Raster) -> np.ndarray:

@@ -67,9 +67,12 @@ def _describe(error: ValidationError) -> Iterator[str]:
 
 def _conflicts(config: Config) -> Iterator[str]:
     """Yield the faults that lie between keys, where a schema cannot see them."""
-    if config["paper_scene"] not in config["scenes"]:
-        yield f"paper_scene: must be one of the scenes: {', '.join(config['scenes'])}."
-    for name, scene in config["scenes"].items():
+    full = {name: scene for name, scene in config["scenes"].items() if "files" in scene}
+    if config["paper_scene"] not in full:
+        yield f"paper_scene: must be one of the scenes: {', '.join(full)}."
+    if config["comparison"]["shown_case"] not in [c["name"] for c in config["comparison"]["cases"]]:
+        yield "comparison.shown_case: must be the name of one of comparison.cases."
+    for name, scene in full.items():
         lists = {f"experiment{n}.classes": scene[f"experiment{n}"]["classes"] for n in (1, 2)}
         for place, classes in {**lists, "projected_classes": scene["projected_classes"]}.items():
             for key in ("label", "name"):

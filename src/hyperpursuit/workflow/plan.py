@@ -1,5 +1,6 @@
 """Turn the config into the settings of each job on a scene."""
 
+from pathlib import Path
 from typing import Any
 
 from hyperpursuit.replication.aviris.records import FIXED, REPAIRED
@@ -11,6 +12,7 @@ _CHAINS = {
     1: {"methods": ["DB", "DA"], "keep_all": True},
     2: {"methods": ["DA"], "keep_all": False},
 }
+_OWN_TRAINING = 50
 _PURSUIT_CHOICES = ("candidates", "search", "refine")
 
 
@@ -19,6 +21,7 @@ class Plan:
 
     def __init__(self, config: Config) -> None:
         self._config = config
+        self.own_scenes = [name for name, scene in config["scenes"].items() if "files" not in scene]
         self.seeds = list(range(config["first_seed"], config["first_seed"] + config["seeds"]))
         self.study_seeds = self.seeds[: config["study_seeds"]]
         self._alternatives = {
@@ -29,15 +32,54 @@ class Plan:
         self._choices = {FIXED: config["choices"], REPAIRED: config["choices"]} | self._alternatives
 
     def seeds_of(self, choice: str) -> list[int]:
+        """Return the seeds of a run, or of one of its batches, such as "fixed@2"."""
+        if "@" in choice:
+            return self._batches(self.seeds)[int(choice.partition("@")[2])]
         return self.study_seeds if choice in self._alternatives else self.seeds
+
+    def batch_names(self, choice: str) -> list[str]:
+        """Return the batches of a run with all the seeds, or nothing if one job takes them."""
+        count = len(self._batches(self.seeds))
+        return [f"{choice}@{batch}" for batch in range(count) if count > 1]
+
+    def contests(self) -> dict[tuple[str, str, str], Config]:
+        """Return the settings of each job of the comparison, by case, split and batch."""
+        own, guard = self._config["comparison"], self._config["guard"]
+        seeds = list(range(own["first_seed"], own["first_seed"] + own["seeds"]))
+        return {
+            (str(place), split, str(batch)): {
+                "name": case["name"], "case": case, "split": split, "seeds": some, "guard": guard,
+            }
+            for place, case in enumerate(own["cases"])
+            for split in ("fields", "random")
+            for batch, some in enumerate(self._batches(seeds))
+        }  # fmt: skip
+
+    def _batches(self, seeds: list[int]) -> list[list[int]]:
+        size = self._config["seeds_per_job"]
+        return [seeds[start : start + size] for start in range(0, len(seeds), size)]
+
+    def own_files(self, scene: str) -> Config:
+        """Return the settings that read a user's scene."""
+        entry = self._config["scenes"][scene]
+        paths = {key: str(Path(entry[key]).expanduser()) for key in ("cube", "labels")}
+        return {key: value for key, value in entry.items() if key != "train"} | paths
+
+    def example_classes(self) -> list[Config]:
+        """The example has few labels: the classes of Experiment 1, with 30 pixels each."""
+        classes = self.experiment(self._config["paper_scene"], 1)["classes"]
+        return [entry | {"train": min(entry["train"], 30)} for entry in classes]
 
     def experiment(self, scene: str, number: int | str) -> Config:
         return self._config["scenes"][scene][f"experiment{number}"]
 
     def draws(self, scene: str, number: int | str, study: bool = False) -> dict[str, Any]:
         """Return the settings that draw an experiment's training and test pixels."""
-        return {
-            "classes": self.experiment(scene, number)["classes"],
+        if scene in self.own_scenes:
+            counts = {"train": self._config["scenes"][scene].get("train", _OWN_TRAINING)}
+        else:
+            counts = {"classes": self.experiment(scene, number)["classes"]}
+        return counts | {
             "seeds": self.study_seeds if study else self.seeds,
             "guard": self._config["guard"],
         }
@@ -50,9 +92,12 @@ class Plan:
     def pursuit(self, choice: str = FIXED) -> dict[str, Any]:
         return {key: self._choices[choice][key] for key in _PURSUIT_CHOICES}
 
-    def fit(self, number: int | str, family: str, choice: str) -> dict[str, Any]:
+    def fit(self, number: int | str, family: str, choice: str, scene: str = "") -> dict[str, Any]:
         """Return just the settings that the "direct" or the "pursuit" chains depend on."""
+        choice = choice.partition("@")[0]
         settings = _CHAINS[int(number)] | self.extraction(choice)
+        if scene in self.own_scenes:
+            settings |= {"keep_all": False, "rescue_shrinkage": self._config["control_shrinkage"]}
         if family == "pursuit":
             # Its second stage keeps every feature or none past the rank: completion is moot.
             return settings | self.pursuit(choice)

@@ -38,7 +38,7 @@ class Search:
     def __init__(self, statistics: ClassStatistics, candidates: str) -> None:
         self._statistics, self._kind = statistics, candidates
         self._candidates: dict[tuple[int, int], Candidates] = {}
-        self._groupings: dict[Edges, Grouping] = {}
+        self.groupings: dict[Edges, Grouping] = {}
         self._state: State | None = None
 
     def run(self, limit: int, hybrid: bool, stop_on_small_gain: bool) -> Grouping:
@@ -63,7 +63,7 @@ class Search:
 
     def score(self, edges: Edges) -> Grouping:
         """Choose each group's weights, starting from plain averages."""
-        if edges not in self._groupings:
+        if edges not in self.groupings:
             means, covariances = self._statistics.means, self._statistics.covariances
             groups = [self._group(start, stop) for start, stop in pairwise(edges)]
             state = new_state(len(means), len(groups), edges[-1])
@@ -79,8 +79,8 @@ class Search:
                 np.concatenate([group.moments for group in groups], axis=2),
                 np.cumsum([0] + [group.moments.shape[2] for group in groups]),
             )
-            self._groupings[edges] = Grouping(edges, score, weights)
-        return self._groupings[edges]
+            self.groupings[edges] = Grouping(edges, score, weights)
+        return self.groupings[edges]
 
     def _group(self, start: int, stop: int) -> Candidates:
         if (start, stop) not in self._candidates:

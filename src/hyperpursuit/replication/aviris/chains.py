@@ -33,6 +33,8 @@ class Extraction(NamedTuple):
     eigenvalue_share: float
     shrinkage: float
     completion: str = "random"
+    # For DBFE, where a class has too few pixels for it. At 0 such a class is refused.
+    rescue_shrinkage: float = 0
 
     def statistics(self, X: np.ndarray, y: np.ndarray) -> ClassStatistics:
         regulariser = partial(shrunk_covariances, shrinkage=self.shrinkage)
@@ -50,7 +52,10 @@ class Extraction(NamedTuple):
         matrices, statistics = {}, self.statistics(X, y)
         most = min(self.feature_cap(y), len(statistics.bands))
         for method in self.methods:
-            found = _EXTRACTORS[method](statistics)
+            own = statistics
+            if method == "DB" and statistics.max_rank < len(statistics.bands):
+                own = self._replace(shrinkage=self.rescue_shrinkage).statistics(X, y)
+            found = _EXTRACTORS[method](own)
             if self.keep_all:
                 matrices[method, str(self.n_features)] = found.components(
                     most, self.completion, np.random.RandomState(seed)

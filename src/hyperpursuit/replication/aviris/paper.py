@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from hyperpursuit.mathematics.intervals import summarise
 from hyperpursuit.replication.aviris.draws import Draws
 from hyperpursuit.splits import Scene
 
@@ -19,7 +20,7 @@ def sample_counts(scene: Scene, draws: Draws) -> pd.DataFrame:
         )
         return np.column_stack([found, found.sum(axis=1)])
 
-    planned = np.array([(plan.train, plan.test) for plan in draws.plans])
+    planned = np.array([(plan.train, plan.test or 0) for plan in draws.plans])
     train, test = np.vstack([planned, planned.sum(axis=0)]).T
     return pd.DataFrame(
         {
@@ -31,7 +32,12 @@ def sample_counts(scene: Scene, draws: Draws) -> pd.DataFrame:
             "test_fields_min": counts("fields", "test").min(axis=0),
             "test_fields_max": counts("fields", "test").max(axis=0),
         }
-    )
+    ).drop(columns=[] if test.any() else ["train_paper", "test_paper"])
+
+
+def mean_accuracies(table: pd.DataFrame) -> pd.DataFrame:
+    """Return the mean and interval of each split, chain and classifier."""
+    return summarise(table, ["split", "features", "classifier"], "accuracy")
 
 
 def accuracies(scores: Sequence[pd.DataFrame]) -> pd.DataFrame:

@@ -15,6 +15,9 @@ from hyperpursuit.replication.aviris.draws import Draws, Key
 from hyperpursuit.replication.aviris.records import REDUCED, Fit
 from hyperpursuit.splits import Scene
 
+# A larger scene's maps are thinned to this many pixels a side.
+_MAP_SIDE = 600
+
 
 def score(scene: Scene, draws: Draws, fits: Mapping[Key, Fit], **classifiers: Any) -> pd.DataFrame:
     """Return the confusion counts and accuracy of each draw, chain and classifier."""
@@ -49,8 +52,9 @@ def maps(
                 found = _class_maps(scene, train, matrix, **classifiers)
                 panels |= {(features, name): labels for name, labels in found.items()}
     places = np.arange(1, len(draws.labels) + 1)
+    step = -(-max(scene.labels.shape) // _MAP_SIDE)
     frames = {
-        key: pd.DataFrame((labels[..., None] == draws.labels) @ places)
+        key: pd.DataFrame((labels[::step, ::step, None] == draws.labels) @ places)
         for key, labels in panels.items()
     }
     return pd.concat(frames, names=["features", "classifier", "row"]).reset_index()

@@ -7,8 +7,6 @@ from typing import Any, NamedTuple
 import yaml
 from jinja2 import StrictUndefined, Template
 
-from hyperpursuit.workflow.config import Config
-
 
 class Output(NamedTuple):
     """A figure if it names a `plot` function, else a table. See workflow/outputs.yaml."""
@@ -32,13 +30,16 @@ class Output(NamedTuple):
         return ("png", "pdf") if self.plot else ("md", "tex")
 
 
-def load_catalogue(file: Path, config: Config) -> dict[str, Output]:
+def load_catalogue(file: Path, config: Mapping[str, Any]) -> dict[str, Output]:
     """Return every output of this config, keyed by its path under results/, less the suffix."""
     text = Template(file.read_text(encoding="utf-8"), undefined=StrictUndefined).render(config)
     groups = yaml.safe_load(text)
     folders = {"haralick": groups["haralick"], "jimenez": groups["jimenez"] | groups["scene"]}
+    folders |= {name: groups[name] for name in ("comparison", "benchmark")}
     folders |= {
-        f"scenes/{s}": groups["scene"] for s in config["scenes"] if s != config["paper_scene"]
+        f"scenes/{name}": groups["scene" if "files" in scene else "own_scene"]
+        for name, scene in config["scenes"].items()
+        if name != config["paper_scene"]
     }
     return {
         f"{folder}/{name}": Output(**entry)
@@ -51,8 +52,3 @@ def data_of(key: str, output: Output) -> list[str]:
     """Return the keys of the CSV files that an output shows."""
     folder = key.rpartition("/")[0]
     return [key] if output.data is None else [f"{folder}/{name}" for name in output.data]
-
-
-def key_of(path: str) -> str:
-    """Return the key of a file under results/."""
-    return Path(path).relative_to("results").with_suffix("").as_posix()

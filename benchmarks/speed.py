@@ -1,0 +1,199 @@
+"""Our time beside the faster peer's, with equal threads."""
+
+import logging
+import os
+import subprocess
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import spectral
+from inputs import CASES, PINES, made_up, pines, training_positions
+from plain import PlainPursuit, plain_dbfe
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
+from threadpoolctl import threadpool_limits
+from timing import best_times
+
+import hyperpursuit as hp
+from hyperpursuit.experiments.peers import searched_svm
+from hyperpursuit.mathematics.pursuit.search import Search
+from hyperpursuit.mathematics.statistics import class_statistics
+
+spectral.settings.show_progress = False
+logging.getLogger("spectral").setLevel(logging.ERROR)
+SKLEARN, SPECTRAL = "scikit-learn", "Spectral Python"
+# Pixels, features, classes, type and memory order.
+SHAPES = [
+    (10_000, 3, 2, "float64", "C"),
+    (10_000, 22, 8, "uint16", "F"),
+    (10_000, 400, 2, "float32", "C"),
+    (10_000, 400, 50, "float64", "F"),
+    (100_000, 3, 50, "float32", "F"),
+    (100_000, 60, 16, "float32", "C"),
+    (100_000, 200, 2, "float64", "F"),
+    (2_000_000, 3, 2, "uint16", "C"),
+]
+# A process's peak memory starts from its parent's, so a small parent runs and measures it.
+_MEASURE = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, capture_output=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
+"""
+
+
+def rows():
+    for threads in (1, 2):
+        with threadpool_limits(threads):
+            for group in (_prediction, _discriminant, _echo, _command):
+                yield from (row | {"threads": threads} for row in group(threads))
+    with threadpool_limits(1):
+        for group in (_shapes, _searches, _auto):
+            yield from group()
+    yield from _two_threads()
+
+
+def _row(work, target, ours, theirs, unit="ms"):
+    """`theirs` maps each peer to its measure, and the least counts."""
+    peer, scale = min(theirs, key=theirs.get), 1000 if unit == "ms" else 1
+    measures = {"ours": scale * ours, "peer": peer, "theirs": scale * theirs[peer], "unit": unit}
+    return {"work": work, "threads": 1, **measures, "ratio": theirs[peer] / ours, "target": target}
+
+
+def _race(work, target, ours, peers, rounds=3):
+    ours()  # Loads or compiles the kernels.
+    own, *theirs = best_times(ours, *peers.values(), rounds=rounds)
+    return _row(work, target, own, dict(zip(peers, theirs, strict=True)))
+
+
+def _classes(X, y):
+    return spectral.create_training_classes(X[:, None], y[:, None])
+
+
+def _spectral_fit(X, y):
+    """Spectral Python inverts its covariances on first use, so a fit includes one pixel."""
+    model = spectral.GaussianClassifier(_classes(X, y))
+    model.classify_image(X[:1, None])
+    return model
+
+
+def _predict_race(work, target, X, y, pixels):
+    ours, qda = hp.GaussianClassifier().fit(X, y), QuadraticDiscriminantAnalysis().fit(X, y)
+    peers = {
+        SKLEARN: partial(qda.predict, pixels),
+        SPECTRAL: partial(_spectral_fit(X, y).classify_image, pixels[:, None]),
+    }
+    return _race(work, target, partial(ours.predict, pixels), peers)
+
+
+def _prediction(_threads):
+    for count, bands, target in [(500_000, 22, 10), (100_000, 200, 5)]:
+        yield _predict_race(f"ML predict, {count:,} × {bands}", target, *pines(count, bands))
+
+
+def _shapes():
+    for count, bands, classes, dtype, order in SHAPES:
+        X, y, pixels = made_up(count, bands, classes, 3 * bands + 50)
+        work = f"ML predict, {count:,} × {bands}, {classes} classes, {dtype} {order}"
+        yield _predict_race(work, 2, X, y, pixels.astype(dtype, order=order))
+    for bands, classes in [(3, 2), (22, 8), (200, 8), (400, 50)]:
+        X, y, _ = made_up(1, bands, classes, 3 * bands + 50)
+        peers = {
+            SKLEARN: partial(QuadraticDiscriminantAnalysis().fit, X, y),
+            SPECTRAL: partial(_spectral_fit, X, y),
+        }
+        work = f"ML fit, {bands} features, {classes} classes"
+        yield _race(work, 1, partial(hp.GaussianClassifier().fit, X, y), peers)
+
+
+def _discriminant(_threads):
+    for count, bands, dtype in [
+        (21_025, 200, "uint16"),
+        (500_000, 22, "uint16"),
+        (500_000, 200, "float64"),
+    ]:
+        X, y, pixels = pines(count, bands, dtype)
+        peers = {
+            SKLEARN: partial(
+                _transformed, LinearDiscriminantAnalysis(solver="eigen"), X, y, pixels
+            ),
+            SPECTRAL: partial(_spectral_transformed, X, y, pixels),
+        }
+        ours = partial(_transformed, hp.DiscriminantFeatures(), X, y, pixels)
+        yield _race(f"DA fit and transform, {count:,} × {bands}, {dtype}", 2, ours, peers)
+
+
+def _transformed(model, X, y, pixels):
+    return model.fit(X, y).transform(pixels)
+
+
+def _spectral_transformed(X, y, pixels):
+    return spectral.linear_discriminant(_classes(X, y)).transform(pixels[:, None])
+
+
+def _echo(_threads):
+    X, y, pixels = pines(145 * 145, 22, "uint16")
+    image = np.tile(pixels.reshape(145, 145, 22), (14, 14, 1))[:2000, :2000].copy()
+    ours = partial(hp.Echo(hp.GaussianClassifier().fit(X, y)).predict, image)
+    peer = partial(_spectral_fit(X, y).classify_image, image)
+    yield _race("ECHO, 2,000 × 2,000 × 22", 3, ours, {f"{SPECTRAL}, per pixel": peer})
+
+
+def _searches():
+    X, y, _ = pines(1, 200)
+    search = Search(class_statistics(X, y), "multispec")
+    search.run(22, hybrid=False, stop_on_small_gain=False)
+    tried, plain = list(search.groupings), PlainPursuit(X, y)
+    part = tried[len(tried) // 16 :: len(tried) // 8]
+    (seconds,) = best_times(lambda: [plain.score(edges) for edges in part], rounds=1)
+    (ours,) = best_times(partial(hp.ProjectionPursuit(22).fit, X, y))
+    peer = f"plain NumPy, from {len(part)} of {len(tried)} groupings"
+    yield _row("PP fit, 1,790 × 200", 100, ours, {peer: seconds * len(tried) / len(part)})
+    ours = partial(hp.DecisionBoundaryFeatures().fit, X, y)
+    yield _race("DBFE fit, 1,790 × 200", 5, ours, {"plain NumPy": partial(plain_dbfe, X, y)})
+
+
+def _auto():
+    pixels = PINES.cube.reshape(-1, 200).astype(float)
+    for name in CASES:
+        train, labels = training_positions(name, "fields"), np.zeros_like(PINES.labels)
+        labels.flat[train] = PINES.labels.flat[train]
+        ours = partial(hp.AutoClassifier().fit_predict, PINES.cube, labels)
+        peer = partial(searched_svm, pixels[train], labels.flat[train], pixels)
+        yield _race(f"auto fit and map, {name}", 2, ours, {"tuned SVM": peer}, rounds=1)
+
+
+def _two_threads():
+    for count, bands in [(500_000, 22), (100_000, 200)]:
+        X, y, pixels = pines(count, bands)
+        predict = partial(hp.GaussianClassifier().fit(X, y).predict, pixels)
+        two, one = best_times(*(threadpool_limits.wrap(n)(predict) for n in (2, 1)), rounds=7)
+        work = f"ML predict, {count:,} × {bands}, against one thread"
+        yield _row(work, 1.7, two, {"ours": one}) | {"threads": 2}
+
+
+def _command(threads):
+    with tempfile.TemporaryDirectory() as name:
+        scene, labels, out = (Path(name, stem) for stem in ("scene.hdr", "labels.hdr", "map"))
+        cube = np.tile(PINES.cube.astype(np.int16), (12, 12, 1))[:1640, :1640]
+        spectral.envi.save_image(str(scene), cube, interleave="bil")
+        # Each training pixel lies in one of the scene's copies, so labels are spread all over.
+        train, plane = training_positions(), np.zeros(cube.shape[:2], np.uint8)
+        copies = 145 * np.random.default_rng(0).integers(11, size=(2, len(train)))
+        plane[*(np.divmod(train, 145) + copies)] = PINES.labels.flat[train]
+        spectral.envi.save_image(str(labels), plane)
+        del cube
+        ours = ["-m", "hyperpursuit", "classify", scene, "--train", labels, "--method", "da"]
+        script = [Path(__file__).with_name("spectral_script.py"), scene, labels, f"{out}.hdr"]
+        limits = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), str(threads))
+        memory = {}
+
+        def run(who, arguments):
+            command = [sys.executable, "-c", _MEASURE, sys.executable, *arguments]
+            memory[who] = float(subprocess.check_output(command, env=os.environ | limits))
+
+        work = "classify, DA and ML, 1 GiB ENVI"
+        peer = {SPECTRAL: partial(run, SPECTRAL, script)}
+        yield _race(work, 3, partial(run, "ours", [*ours, "--out", f"{out}.tif"]), peer)
+        yield _row(f"{work}: memory", 4, memory.pop("ours"), memory, "MiB")

@@ -1,0 +1,11 @@
+# snakemake --profile profiles/slurm
+# Add your site's `slurm_partition` and `slurm_account` under `default-resources`.
+executor: slurm
+jobs: 100
+# Of one job. The tiny jobs of a group take turns on this many cores.
+cores: 1
+group-components:
+  tiny: 12
+# Seconds that a shared file system may take to show a finished file.
+latency-wait: 30
+slurm-init-seconds-before-status-checks: 10
