@@ -111,6 +111,7 @@ def _discriminant(_threads):
     for count, bands, dtype in [
         (21_025, 200, "uint16"),
         (500_000, 22, "uint16"),
+        (500_000, 22, "float64"),
         (500_000, 200, "float64"),
     ]:
         X, y, pixels = pines(count, bands, dtype)
@@ -195,5 +196,5 @@ def _command(threads):
 
         work = "classify, DA and ML, 1 GiB ENVI"
         peer = {SPECTRAL: partial(run, SPECTRAL, script)}
-        yield _race(work, 3, partial(run, "ours", [*ours, "--out", f"{out}.tif"]), peer)
+        yield _race(work, 3, partial(run, "ours", [*ours, "--out", f"{out}.tif"]), peer, rounds=2)
         yield _row(f"{work}: memory", 4, memory.pop("ours"), memory, "MiB")

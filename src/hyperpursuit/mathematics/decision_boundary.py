@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import linalg, special
+from scipy import special
 from scipy.spatial.distance import cdist
 
 from hyperpursuit.mathematics.directions import Directions
@@ -59,8 +59,13 @@ class _Boundaries:
         scatter = normals.T @ normals / len(normals)
         if not truncate:
             return scatter
-        values, vectors = positive_eigenpairs(scatter)
-        count = self._fewest(i, j, vectors, _ACCURACY_KEPT * (first.n_correct + second.n_correct))
+        needed = _ACCURACY_KEPT * (first.n_correct + second.n_correct)
+        # A few eigenvectors nearly always do, and cost a fraction of them all.
+        for most in (4, 24, len(scatter)):
+            values, vectors = positive_eigenpairs(scatter, most)
+            count = self._fewest(i, j, vectors, needed)
+            if count or len(values) < most:
+                break
         return vectors[:, :count] * values[:count] @ vectors[:, :count].T
 
     def _distances(self, of: int, to: int) -> tuple[np.ndarray, np.ndarray]:
@@ -78,31 +83,24 @@ class _Boundaries:
         targets = np.flatnonzero(far[kept] < self._limit)
         if len(targets) < _MIN_TARGETS:
             targets = np.sort(np.argsort(far[kept], kind="stable")[:_MIN_TARGETS])
-        gradients = sign * (near_gradients[kept] - far_gradients[kept])
+        minuend, subtrahend = (near_gradients, far_gradients)[::sign]
+        gradients = np.subtract(minuend, subtrahend, out=far_gradients)[kept]
         points = self._statistics.samples[own][kept]
         return _Side(points, sign * margins[kept], gradients, targets, int(np.sum(margins < 0)))
 
-    def _fewest(self, i: int, j: int, vectors: np.ndarray, needed: float) -> int:
-        """Return the fewest leading `vectors` in whose span `needed` samples are classed right."""
-        statistics, rank = self._statistics, vectors.shape[1]
-        points = np.vstack([statistics.samples[i], statistics.samples[j]])
+    def _fewest(self, i: int, j: int, basis: np.ndarray, needed: float) -> int | None:
+        """Return the fewest leading columns in whose span `needed` samples are classed right."""
+        statistics, costs = self._statistics, []
+        points = np.vstack([statistics.samples[index] @ basis for index in (i, j)])
+        for index in (i, j):
+            # A Cholesky factor's leading block is the leading block's factor: running sums give
+            # the discriminant in every nested span at once.
+            factor = np.linalg.cholesky(basis.T @ statistics.covariances[index] @ basis)
+            whitened = (points - statistics.means[index] @ basis) @ inverse_factor(factor).T
+            costs.append(np.cumsum(whitened**2 / 2 + np.log(np.diag(factor)), axis=1))
         signs = np.repeat([1, -1], statistics.counts[[i, j]])
-        # A few vectors nearly always do, so the whole span is the last resort.
-        for width in sorted({min(rank, 8), min(rank, 32), rank}):
-            basis = vectors[:, :width]
-            costs = []
-            for index in (i, j):
-                # A Cholesky factor's leading block is the leading block's factor: running
-                # sums give the discriminant in every nested span at once.
-                factor = linalg.cholesky(
-                    basis.T @ statistics.covariances[index] @ basis, lower=True
-                )
-                whitened = (points - statistics.means[index]) @ (basis @ inverse_factor(factor).T)
-                costs.append(np.cumsum(whitened**2 / 2 + np.log(np.diag(factor)), axis=1))
-            enough = np.sum(signs[:, None] * (costs[0] - costs[1]) < 0, axis=0) >= needed
-            if enough.any():
-                return int(enough.argmax()) + 1
-        return rank
+        enough = np.sum(signs[:, None] * (costs[0] - costs[1]) < 0, axis=0) >= needed
+        return int(enough.argmax()) + 1 if enough.any() else None
 
 
 def _crossing_normals(start: _Side, end: _Side) -> np.ndarray:
@@ -118,5 +116,9 @@ def _crossing_normals(start: _Side, end: _Side) -> np.ndarray:
     a = flip * end.margins[nearest] - b - c
     root = np.sqrt(np.maximum(b**2 - 4 * a * c, 0))
     u = np.where(b >= 0, -2 * c, root - b) / np.where(b >= 0, b + root, 2 * a)
-    normals = start.gradients + u[:, None] * (end.gradients[nearest] - start.gradients)
-    return normals / np.linalg.norm(normals, axis=1, keepdims=True)
+    normals = end.gradients[nearest]
+    normals -= start.gradients
+    normals *= u[:, None]
+    normals += start.gradients
+    normals /= np.sqrt(np.einsum("nd,nd->n", normals, normals))[:, None]
+    return normals

@@ -12,12 +12,12 @@ ZERO_EIGENVALUE = 1e-12
 
 def regular_whitener(covariance: np.ndarray) -> np.ndarray | None:
     """Return the inverse of the lower Cholesky factor, or None if the covariance is singular."""
-    try:
-        whitener = inverse_factor(linalg.cholesky(covariance, lower=True))
-    except linalg.LinAlgError:
+    factor, failed = linalg.lapack.dpotrf(covariance, lower=True)
+    if failed:
         return None
-    inflation = np.sum((whitener * np.sqrt(np.diag(covariance))) ** 2, axis=0)
-    return whitener if np.all(inflation < 1 / SINGULAR_SHARE) else None
+    whitener = inverse_factor(factor)
+    inflation = np.einsum("ij,ij->j", whitener, whitener) * covariance.diagonal()
+    return whitener if inflation.max() < 1 / SINGULAR_SHARE else None
 
 
 def half_log_det(whiteners: np.ndarray) -> np.ndarray:
@@ -30,9 +30,14 @@ def inverse_factor(factor: np.ndarray) -> np.ndarray:
     return linalg.lapack.dtrtri(factor, lower=True)[0]
 
 
-def positive_eigenpairs(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Return the nonzero eigenvalues, largest first, and their eigenvectors as columns."""
-    values, vectors = linalg.eigh(matrix, driver="evd")
+def positive_eigenpairs(
+    matrix: np.ndarray, most: int | None = None
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return up to `most` nonzero eigenvalues, largest first, and their eigenvectors as columns."""
+    if most and most < len(matrix):
+        values, vectors = linalg.eigh(matrix, subset_by_index=[len(matrix) - most, len(matrix) - 1])
+    else:
+        values, vectors = linalg.eigh(matrix, driver="evd")
     kept = np.flatnonzero(values > ZERO_EIGENVALUE * max(values[-1], 0))[::-1]
     return values[kept], vectors[:, kept]
 

@@ -26,14 +26,14 @@ def thread_count() -> int:
     limits = [library.num_threads for library in _blas().lib_controllers]
     names = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS")
     limits += [int(os.environ[name]) for name in names if os.environ.get(name, "").isdigit()]
-    return max(1, min(limits, default=os.cpu_count() or 1))
+    return max(1, min(limits or [os.cpu_count() or 1]))
 
 
 def ordered_map(
     work: Callable[[Item], Result], items: Iterable[Item], most_threads: int = 64
 ) -> Iterator[Result]:
     """Yield `map(work, items)`, working ahead by only one item a thread, to bound the memory."""
-    threads = min(thread_count(), most_threads)
+    threads = min(thread_count(), most_threads) if most_threads > 1 else 1
     if threads == 1:
         yield from map(work, items)
         return

@@ -126,7 +126,7 @@ def class_statistics(
     pixels: np.ndarray, labels: np.ndarray, regulariser: Regulariser | None = None
 ) -> ClassStatistics:
     """Estimate the class moments from finite training data."""
-    classes, members, counts = np.unique(labels, return_inverse=True, return_counts=True)
+    classes, counts = np.unique(labels, return_counts=True)
     if len(classes) < 2:
         raise ValueError(f"y holds only one class, {classes[0]}. Label at least two.")
     if len(classes) > MAX_CLASSES or pixels.shape[1] > MAX_FEATURES:
@@ -143,7 +143,7 @@ def class_statistics(
     if bands.size == 0:
         raise ValueError("Every training sample is the same. Check that X holds the spectra.")
     varying = pixels.take(bands, axis=1) if len(bands) < pixels.shape[1] else pixels
-    samples = [np.asarray(varying[members == index], float) for index in range(len(classes))]
+    samples = [np.asarray(varying[labels == label], float) for label in classes]
     if regulariser is None:
         covariances = np.array([sample_covariance(group) for group in samples])
     else:

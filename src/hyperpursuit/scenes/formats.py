@@ -8,6 +8,7 @@ import numpy as np
 
 from hyperpursuit.mathematics.statistics import MAX_FEATURES
 from hyperpursuit.scenes.gdal import GdalRaster
+from hyperpursuit.scenes.memory_map import MemoryMap
 from hyperpursuit.scenes.raster import ArrayRaster, Raster
 
 # Several times the longest flight line or mosaic.
@@ -32,7 +33,7 @@ def open_raster(path: Path, variable: str | None, axes: int, option: str) -> Ras
 
         raster = open_matlab(path, variable, axes, option)
     elif path.suffix.lower() == ".npy":
-        raster = ArrayRaster(path, "NumPy", partial(_mapped, path))
+        raster = ArrayRaster(path, "NumPy", MemoryMap(partial(_mapped, path)))
     else:
         raster = GdalRaster(path, variable, option)
     if len(raster.shape) != 3 or min(raster.shape) == 0 or raster.dtype.kind not in "biuf":
@@ -58,6 +59,6 @@ def require_file(path: Path) -> None:
 def _mapped(path: Path) -> np.ndarray:
     try:
         array = np.load(path, mmap_mode="r")
-        return array[..., None] if array.ndim == 2 else array
+        return array[..., None] if array.ndim <= 2 else array
     except (ValueError, EOFError, AttributeError) as error:
         raise ValueError(f"{path} is cut off, or is no array of numbers. Save it again.") from error

@@ -16,7 +16,8 @@ from rasterio.errors import NotGeoreferencedWarning, RasterioError
 from hyperpursuit.methods.image import Window
 from hyperpursuit.scenes import envi, sidecar
 from hyperpursuit.scenes.choice import choose
-from hyperpursuit.scenes.raster import Raster, in_memory
+from hyperpursuit.scenes.memory_map import MemoryMap
+from hyperpursuit.scenes.raster import Raster
 
 # GDAL's default cache is a twentieth of the machine's memory, and we read each block once.
 _CACHE_BYTES = 32 * 2**20
@@ -86,10 +87,10 @@ class GdalRaster(Raster):
         self.control = {"gcps": points, "crs": points_crs} if points else {}
         self.control |= {"rpcs": dataset.rpcs} if dataset.rpcs else {}
         header = {key.lower(): value for key, value in dataset.tags(ns="ENVI").items()}
-        self._layout = None
+        self._raw = None
         if dataset.driver == "ENVI":
             layout = envi.Layout(self._path, header, self.shape, self.dtype)
-            self._layout = layout if layout.is_plain else None
+            self._raw = MemoryMap(layout.mapped) if layout.is_plain else None
         self._describe_bands(dataset, header)
         if dataset.count == 1:
             names = _listed(header.get("class_names")) or sidecar.read_names(self._path)
@@ -115,8 +116,8 @@ class GdalRaster(Raster):
             self.wavelengths = centres * (1000 if centres.max() < 100 else 1)
 
     def _read(self, window: Window) -> np.ndarray:
-        if self._layout:
-            return in_memory(self._layout.mapped()[window.slices()])
+        if self._raw:
+            return self._raw[window.slices()]
         # GDAL is many times faster when the buffer is laid out as the file is.
         if self._by_pixel:
             planes = np.empty((*window.shape, self.shape[2]), self.dtype).transpose(2, 0, 1)
@@ -127,8 +128,8 @@ class GdalRaster(Raster):
         return planes.transpose(1, 2, 0)
 
     def _pick(self, window: Window, at: tuple[np.ndarray, np.ndarray]) -> np.ndarray:
-        if self._layout:
-            return self._layout.mapped()[window.slices()][at]
+        if self._raw:
+            return self._raw[at[0] + window.top, at[1] + window.left]
         return super()._pick(window, at)
 
     def masked(self, window: Window) -> np.ndarray | None:

@@ -10,6 +10,7 @@ import numpy as np
 from scipy.io import matlab
 
 from hyperpursuit.scenes.choice import choose
+from hyperpursuit.scenes.memory_map import TALL
 from hyperpursuit.scenes.raster import ArrayRaster
 
 # A v5 variable is read whole. MATLAB itself needs v7.3 for one of over 2 GiB.
@@ -36,7 +37,7 @@ def open_matlab(path: Path, variable: str | None, axes: int, option: str) -> Arr
     cube = array.reshape(
         [array.shape[axis] for axis in _kept_axes(array.shape)] + [1] * (array.ndim == 2)
     )
-    return ArrayRaster(path, "MAT v5", lambda: cube)
+    return ArrayRaster(path, "MAT v5", cube)
 
 
 class _Reversed:
@@ -54,10 +55,9 @@ class _Reversed:
 
     @property
     def block(self) -> tuple[int, int]:
-        # Columns are stored whole, so a read should be tall.
         chunks = (self._dataset.chunks or (1,) * self._dataset.ndim)[::-1]
         height, width = (chunks[axis] for axis in self._axes[:2])
-        return height * -(-512 // height), width
+        return height * -(-TALL // height), width
 
 
 def _open_hdf5(path: Path, variable: str | None, axes: int, option: str) -> ArrayRaster:
@@ -68,10 +68,8 @@ def _open_hdf5(path: Path, variable: str | None, axes: int, option: str) -> Arra
         if isinstance(item, h5py.Dataset)
         and np.bytes_(item.attrs.get("MATLAB_class", "double")).decode().startswith(_NUMERIC)
     }
-    array = _Reversed(file[_pick(path, shapes, variable, axes, option)])
-    raster = ArrayRaster(path, "MAT v7.3", lambda: array)
-    raster.block = array.block
-    return raster
+    name = _pick(path, shapes, variable, axes, option)
+    return ArrayRaster(path, "MAT v7.3", _Reversed(file[name]))
 
 
 def _kept_axes(shape: tuple[int, ...]) -> list[int]:

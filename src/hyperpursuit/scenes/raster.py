@@ -1,6 +1,6 @@
 """An image in a file, with what the file says about it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -39,24 +39,12 @@ class Raster(Image):
 
 
 class ArrayRaster(Raster):
-    """A file without metadata. `opened` returns something that slices like its 3-D array."""
+    """A file without metadata, as something that slices like its 3-D array."""
 
-    def __init__(self, path: Path, kind: str, opened: Callable[[], Any]) -> None:
-        self.format, self.files, self._opened = kind, [path], opened
-        array = opened()
+    def __init__(self, path: Path, kind: str, array: Any) -> None:
+        self.format, self.files, self._array = kind, [path], array
         self.shape, self.dtype = array.shape, array.dtype.newbyteorder("=")
+        self.block = getattr(array, "block", self.block)
 
     def _read(self, window: Window) -> np.ndarray:
-        return in_memory(self._opened()[window.slices()])
-
-    def _pick(self, window: Window, at: tuple[np.ndarray, np.ndarray]) -> np.ndarray:
-        return self._opened()[window.slices()][at]
-
-
-def in_memory(view: np.ndarray) -> np.ndarray:
-    """Copy a window of a memory map, so that the map can go and its pages with it."""
-    native = view.dtype.newbyteorder("=")
-    if view.strides[2] <= min(view.strides[:2]):
-        return np.array(view, native, order="C")
-    # Bands stay in planes: that copies fastest, and the kernels read it fastest.
-    return np.array(view.transpose(2, 0, 1), native, order="C").transpose(1, 2, 0)
+        return np.asarray(self._array[window.slices()], self.dtype)

@@ -1,0 +1,38 @@
+"""Read windows of a raw file, without its pages piling up in the process."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+# Each band's window can pull in megabytes around it, so far-apart bands are read in turns.
+_BANDS_A_TURN = 32
+# Where columns are stored whole, a read should be tall.
+TALL = 512
+
+
+class MemoryMap:
+    """Slices like the 3-D array that `opened` maps, and drops each map once it is copied from."""
+
+    def __init__(self, opened: Callable[[], np.ndarray]) -> None:
+        self._opened, view = opened, opened()
+        self.shape, self.dtype = view.shape, view.dtype.newbyteorder("=")
+        self._by_pixel, self._by_band = (
+            view.flags.c_contiguous,
+            view.strides[-1] == max(view.strides),
+        )
+        self.block = (1, 1) if self._by_pixel or not view.flags.f_contiguous else (TALL, 1)
+
+    def __getitem__(self, where: tuple[Any, Any]) -> np.ndarray:
+        """Take rows and columns, as two slices or as two arrays of indices."""
+        if self._by_pixel:
+            return np.array(self._opened()[where], self.dtype)
+        # Bands stay in planes: that copies fastest, and the kernels read it fastest.
+        step, planes = _BANDS_A_TURN if self._by_band else self.shape[2], None
+        for first in range(0, self.shape[2], step):
+            part = np.moveaxis(self._opened()[*where, first : first + step], -1, 0)
+            if planes is None:
+                planes = np.empty((self.shape[2], *part.shape[1:]), self.dtype)
+            planes[first : first + step] = part
+        assert planes is not None
+        return np.moveaxis(planes, 0, -1)
