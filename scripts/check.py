@@ -13,4 +13,4 @@ if TYPE_CHECKING:
 with logged(snakemake.log[0]):
     params = snakemake.params
     check(snakemake.input, Path(params.root), Tolerances(**params.tolerances), params.classified)
-print(f"All {len(snakemake.input)} tables and the README agree with results/expected/.")
+print(f"All {len(snakemake.input)} tables and the docs agree with results/expected/.")

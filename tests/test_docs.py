@@ -1,23 +1,98 @@
+"""Run what the docs show."""
+
 import doctest
+import os
 import re
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
+import yaml
 from conftest import ROOT
 
 from hyperpursuit.elliptical import custom
 from hyperpursuit.estimators import classifiers
+from hyperpursuit.methods.settings import METHODS
+from hyperpursuit.workflow.config import validate
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+CI = (ROOT / ".ci/run").read_text()
+# These take minutes, or install things. `.ci/run` runs each, in the form on the right.
+IN_CI = {
+    "python3 -m venv": None,
+    "snakemake comparison": "-- comparison check",
+    "snakemake check": "-- comparison check",
+    "pip install .": '/pip" install -q -c requirements.lock',
+    "sudo profiles/slurm/": "with-local-cluster.sh",
+    "bash .ci/run": "#!/usr/bin/env bash",
+}
+# These take minutes, and pass or fail nothing. Snakemake only plans them.
+PLANNED = ("snakemake benchmark", "snakemake accept")
 
 
-@pytest.mark.parametrize(
-    "page", [ROOT / "README.md", ROOT / "docs/library.md"], ids=lambda p: p.name
-)
-def test_the_examples_run(page):
-    blocks = re.findall(r"```python\n(.*?)```", page.read_text(encoding="utf-8"), re.S)
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.S)
+
+
+def commands(page):
+    text = "".join(blocks(page, "sh")).replace("\\\n", "")
+    return [line.partition("  #")[0].strip() for line in text.splitlines() if line.strip()]
+
+
+@pytest.fixture(scope="module")
+def shell(tmp_path_factory):
+    """Run commands in a folder that looks like a clone, with the example exported."""
+    folder = tmp_path_factory.mktemp("clone")
+    for item in ROOT.iterdir():
+        if item.name != "results" and item.name != "logs" and not item.name.startswith("."):
+            (folder / item.name).symlink_to(item)
+    (folder / "results").mkdir()
+    (folder / "results/expected").symlink_to(ROOT / "results/expected")
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+
+    def run(command):
+        result = subprocess.run(
+            ["bash", "-c", command], cwd=folder, env=os.environ | {"PATH": path},
+            stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True,
+        )  # fmt: skip
+        assert result.returncode == 0, f"{command}\n{result.stdout}"
+        return result.stdout
+
+    run("snakemake example")
+    run.folder = folder
+    return run
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if commands(p)], ids=lambda p: p.name)
+def test_the_commands_run(page, shell):
+    for command in commands(page):
+        if start := next((start for start in IN_CI if command.startswith(start)), None):
+            assert (IN_CI[start] or command) in CI
+        else:
+            shell(command.replace(".venv/bin/", "") + " -n" * command.startswith(PLANNED))
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "python")], ids=lambda p: p.name)
+def test_the_examples_run(page, shell, monkeypatch):
+    monkeypatch.chdir(shell.folder)
     names = {}
-    exec("\n".join(blocks), names)
-    assert names["class_map"].shape == (145, 145)
+    exec("\n".join(blocks(page, "python")), names)
+    assert "class_map" not in names or names["class_map"].shape == (145, 145)
+
+
+def test_the_configs_shown_are_valid(config):
+    shown = [yaml.safe_load(block) for page in PAGES for block in blocks(page, "yaml")]
+    assert shown
+    for overlay in shown:
+        config["scenes"] |= overlay["scenes"]
+        validate(config, ROOT / "workflow/config.schema.yaml")
+
+
+def test_every_method_and_option_is_documented(shell):
+    page = (ROOT / "docs/classify.md").read_text(encoding="utf-8")
+    options = set(re.findall(r"--[a-z-]+", shell("hyperpursuit classify --help"))) - {"--help"}
+    assert [name for name in [*options, *METHODS] if f"`{name}" not in page] == []
 
 
 @pytest.mark.parametrize("module", [classifiers, custom])
@@ -34,9 +109,3 @@ def test_links_lead_somewhere():
     ]
     assert links
     assert [to for page, to in links if not (page.parent / to).exists()] == []
-
-
-def test_ci_runs_the_readmes_commands():
-    commands = re.findall(r"^python3 -m venv .*", PAGES[0].read_text(encoding="utf-8"), re.M)
-    assert len(commands) == 2
-    assert all(command in (ROOT / ".ci/run").read_text() for command in commands)

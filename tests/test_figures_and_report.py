@@ -21,7 +21,11 @@ from hyperpursuit.workflow.jobs import library_function
 from hyperpursuit.workflow.provenance import provenance
 
 CONFIG = yaml.safe_load((ROOT / "config/config.yaml").read_bytes())
-CATALOGUE = load_catalogue(ROOT / "workflow/outputs.yaml", CONFIG)
+CATALOGUE = {
+    key: output
+    for key, output in load_catalogue(ROOT / "workflow/outputs.yaml", CONFIG).items()
+    if not key.startswith("benchmark/")  # Times have no references.
+}
 CHROMIUM = next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
 )

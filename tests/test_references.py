@@ -64,6 +64,7 @@ def test_readme_drift_fails_and_accept_mends_it(tolerances, tmp_path, monkeypatc
     paths = [str(file.relative_to(tmp_path)) for file in tmp_path.rglob("*.csv")]
     root, readme = tmp_path / "project", (ROOT / "README.md").read_text(encoding="utf-8")
     shutil.copytree(ROOT / "results/expected", root / "results/expected")
+    shutil.copytree(ROOT / "docs", root / "docs")
     before, marker, after = readme.partition("**: ")
     (root / "README.md").write_text(f"{before}{marker}1{after}", encoding="utf-8")
     with pytest.raises(ValueError, match=r"README\.md: line \d+: got"):

@@ -13,8 +13,9 @@ from contextlib import contextmanager
 import numpy as np
 import pytest
 import yaml
-from conftest import ROOT
+from conftest import ROOT, write_tiff
 
+from hyperpursuit.scenes.sidecar import with_names
 from hyperpursuit.workflow.dependencies import library_files, module_files
 from hyperpursuit.workflow.files import read
 from hyperpursuit.workflow.lock import lock_folder
@@ -31,6 +32,7 @@ class Project:
     def __init__(self, folder, scene):
         self.root, self.work = folder / "the project", folder / "elsewhere"
         for name in (
+            "benchmarks",
             "config",
             "docs",
             "notebooks",
@@ -147,6 +149,40 @@ def test_an_edit_reruns_what_depends_on_it_and_no_more(file, rerun, project):
 )
 def test_a_setting_reruns_what_depends_on_it_and_no_more(setting, rerun, project):
     assert project.pending("--config", setting) == rerun
+
+
+def test_seeds_split_over_jobs_give_the_same_table(project, tmp_path):
+    table = "results/scenes/thin/fig19.csv"
+    assert "join_batches" in project.run(table, "--config", "seeds_per_job=1", work=tmp_path)
+    assert (tmp_path / table).read_bytes() == (project.work / table).read_bytes()
+
+
+def test_a_scene_named_with_its_labels_gets_the_comparison(project, scene, tmp_path):
+    cube = scene.cube[:60, :70, ::5].astype(np.float32)
+    cube[30, :, 3], cube[..., 9] = np.nan, -1
+    labels = np.where(np.isin(scene.labels, [2, 3, 4]), scene.labels, 0)[:60, :70].astype(np.uint8)
+    entry = {
+        "cube": str(write_tiff(tmp_path / "my scène.tif", cube, nodata=-1)),
+        "labels": str(write_tiff(tmp_path / "labels.tif", labels)),
+        "train": 12,
+    }
+    (tmp_path / "labels.tif.aux.xml").write_bytes(with_names({2: "=1+1", 3: "<b>Corn</b>"}))
+    (tmp_path / "mine.yaml").write_text(yaml.safe_dump({"seeds": 2, "scenes": {"mine": entry}}))
+    options = {"work": tmp_path, "overlay": False}
+    project.run("scenes", "--configfile", tmp_path / "mine.yaml", **options)
+    folder = tmp_path / "results/scenes/mine"
+    accuracies, counts = read(folder / "fig18.csv"), read(folder / "table1.csv")
+    assert len(accuracies) == 4 * 4 * 2 * 2
+    assert accuracies.query("split == 'random' and classifier == 'ML'")["accuracy"].mean() > 0.45
+    assert counts["class"].tolist() == ["'=1+1", "<b>Corn</b>", "Class 4", "Total"]
+    assert counts["test_random"].iloc[-1] == np.count_nonzero(np.delete(labels, 30, axis=0)) - 36
+    page = read(folder / "report.html")
+    assert (page.count("<img"), page.count("<b>")) == (3, 0)
+    (tmp_path / "labels.tif").unlink()
+    output = project.run(
+        "scenes", "--configfile", tmp_path / "mine.yaml", succeeds=False, **options
+    )
+    assert "labels.tif does not exist" in output
 
 
 def test_a_misspelt_key_stops_the_run_by_name(project):

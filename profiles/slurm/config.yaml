@@ -2,8 +2,6 @@
 # Add your site's `slurm_partition` and `slurm_account` under `default-resources`.
 executor: slurm
 jobs: 100
-# Of one job. The tiny jobs of a group take turns on this many cores.
-cores: 1
 group-components:
   tiny: 12
 # Seconds that a shared file system may take to show a finished file.

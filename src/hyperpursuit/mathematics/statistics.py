@@ -33,15 +33,12 @@ def thinning(count: int) -> int:
 
 def sample_covariance(samples: np.ndarray) -> np.ndarray:
     """Return the covariance with divisor N − 1."""
-    # Shifting by a sample keeps a sensor's integers whole. Their products then sum exactly,
+    # Shifting by a median keeps a sensor's integers whole. Their products then sum exactly,
     # and every BLAS kernel gives the same bits.
-    count, shifted = len(samples), samples - samples[0]
+    count = len(samples)
+    shifted = samples - np.partition(samples, count // 2, axis=0)[count // 2]
     total = shifted.sum(axis=0)
-    scatter = shifted.T @ shifted
-    scatter *= count
-    scatter -= np.outer(total, total)
-    scatter /= count * (count - 1)
-    return scatter
+    return (shifted.T @ shifted - np.outer(total, total) / count) / (count - 1)
 
 
 def shrink_to_diagonal(covariance: np.ndarray, shrinkage: float) -> np.ndarray:

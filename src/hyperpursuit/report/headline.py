@@ -1,7 +1,5 @@
 """The headline verdicts, as the README and the report both show them."""
 
-import re
-
 import pandas as pd
 
 from hyperpursuit.claims.verdicts import MEANINGS, Evidence
@@ -51,31 +49,3 @@ def points(difference: float, low: float, high: float) -> str:
     """Return a difference in accuracy and its interval, in percentage points."""
     text = f"{100 * difference:+.1f} ({100 * low:+.1f} to {100 * high:+.1f})"
     return text.replace("-", "−").replace(" ", "\N{NO-BREAK SPACE}")
-
-
-def advantage(evidence: Evidence) -> str:
-    """Return Markdown: the error of `auto` as a share of each peer's, with its target."""
-    lines = [
-        "| Error of | As a share of that of | Fields split | Random split |",
-        "| :-- | :-- | :-- | :-- |",
-    ]
-    for (ours, peer), rows in evidence["comparison/ratios"].groupby(["ours", "peer"], sort=False):
-        cells = [
-            f"**{row.value:.2f}** ({row.low:.2f} to {row.high:.2f})"
-            + ("" if pd.isna(row.target) else f"; target {row.target:.2f} {row.outcome}")
-            for row in rows.itertuples()
-        ]
-        lines.append(f"| {' | '.join([ours, peer, *cells])} |")
-    return "\n".join([*lines, ""])
-
-
-def with_headline(readme: str, evidence: Evidence) -> str:
-    """Return the README with the parts between its markers written afresh."""
-    for name, table in [("headline", headline(evidence)), ("advantage", advantage(evidence))]:
-        block = re.compile(f"(?<=<!-- {name} -->\n).*?(?=<!-- /{name} -->)", re.DOTALL)
-        readme, found = block.subn(table.replace("\\", r"\\"), readme)
-        if found != 1:
-            raise ValueError(
-                f"README.md needs the lines <!-- {name} --> and <!-- /{name} -->, once."
-            )
-    return readme

@@ -13,9 +13,9 @@ from hyperpursuit.replication.aviris.comparisons import COMPARISONS
 from hyperpursuit.report.catalogue import Output
 from hyperpursuit.report.findings import Findings
 from hyperpursuit.report.folder import exhibits
-from hyperpursuit.report.headline import advantage, headline
+from hyperpursuit.report.generated import advantage, corrected_errata, errata
+from hyperpursuit.report.headline import headline
 from hyperpursuit.report.page import Card, Listing, fill, render_page
-from hyperpursuit.report.tables import to_markdown
 
 _TITLE = "Two papers on classification in high dimensions, replicated"
 _DETAILS = """\
@@ -50,15 +50,6 @@ def replication_report(
         blocks[f"claims-{folder}"] = [
             _card(row, findings) for _, row in claims[claims["paper"] == paper].iterrows()
         ]
-    errata = pd.concat(evidence[f"{folder}/errata"] for folder in PAPERS)
-    wrong = errata[errata["id"].isin(claims.loc[claims["verdict"] == "corrected", "id"])]
-    columns = {
-        "id": "No.",
-        "topic": "Where",
-        "as_printed": "As printed",
-        "as_corrected": "Corrected",
-        "ocr": "OCR damage",
-    }
     markdown = fill(
         template,
         title=_TITLE,
@@ -68,8 +59,8 @@ def replication_report(
         meanings=MEANINGS,
         headline=headline(evidence),
         advantage=advantage(evidence),
-        wrong=wrong,
-        wrong_table=to_markdown(wrong, columns, ["as_printed", "as_corrected"]),
+        wrong=corrected_errata(evidence),
+        wrong_table=errata(evidence),
         deviations=re.sub(r"^#", "##", deviations, flags=re.MULTILINE),
         provenance=provenance,
     )

@@ -91,6 +91,7 @@ class GdalRaster(Raster):
         if dataset.driver == "ENVI":
             layout = envi.Layout(self._path, header, self.shape, self.dtype)
             self._raw = MemoryMap(layout.mapped) if layout.is_plain else None
+            self.block = self._raw.block if self._raw else self.block
         self._describe_bands(dataset, header)
         if dataset.count == 1:
             names = _listed(header.get("class_names")) or sidecar.read_names(self._path)

@@ -7,6 +7,8 @@ import numpy as np
 
 # Each band's window can pull in megabytes around it, so far-apart bands are read in turns.
 _BANDS_A_TURN = 32
+# The system maps at least this much at a time, so a read should use as much of each band.
+_RUN_BYTES = 2**16
 # Where columns are stored whole, a read should be tall.
 TALL = 512
 
@@ -21,7 +23,11 @@ class MemoryMap:
             view.flags.c_contiguous,
             view.strides[-1] == max(view.strides),
         )
-        self.block = (1, 1) if self._by_pixel or not view.flags.f_contiguous else (TALL, 1)
+        self.block = (1, 1)
+        if view.flags.f_contiguous and not self._by_pixel:
+            self.block = (TALL, 1)
+        elif self._by_band and not self._by_pixel:
+            self.block = (-(-_RUN_BYTES // view.strides[0]), self.shape[1])
 
     def __getitem__(self, where: tuple[Any, Any]) -> np.ndarray:
         """Take rows and columns, as two slices or as two arrays of indices."""

@@ -1,4 +1,4 @@
-"""The committed reference numbers, and the README that quotes them."""
+"""The committed reference numbers, and the pages that quote them."""
 
 import io
 from collections.abc import Iterator, Sequence
@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 from PIL import Image
 
-from hyperpursuit.report.headline import with_headline
+from hyperpursuit.report.generated import PAGES, regenerated
 from hyperpursuit.workflow.comparison import Tolerances, compare_all
 from hyperpursuit.workflow.files import read, write
 
@@ -21,22 +21,23 @@ def check(
     """Raise ValueError, with a line for each mismatch, unless the results have reproduced."""
     built, expected = {_name(path): read(path) for path in paths}, _references(root)
     lines = compare_all(built, expected, tolerances, classified)
-    # The README must quote the references to the digit; the results are then within tolerance.
-    lines = lines or list(_readme_drift(read(root / "README.md"), expected))
+    # The pages must quote the references to the digit; the results are then within tolerance.
+    lines = lines or list(_drift(root, expected))
     if lines:
         advice = "If the change is meant, run `snakemake accept` and commit what it writes."
         raise ValueError("\n".join(["The results differ from results/expected/:", *lines, advice]))
 
 
 def accept(paths: Sequence[str], pictures: Sequence[str], root: Path) -> None:
-    """Replace the references with the built tables, and rewrite the README's summary and images."""
+    """Replace the references with the built tables, and rewrite the docs' tables and images."""
     folder, built = root / "results" / "expected", {_name(path): read(path) for path in paths}
-    readme = with_headline(read(root / "README.md"), _evidence(built))
+    pages = {name: regenerated(read(root / name), _evidence(built)) for name in PAGES}
     for path in paths:
         write(folder / _name(path), Path(path).read_bytes())
     for stale in set(folder.rglob("*.csv")) - {folder / name for name in built}:
         stale.unlink()
-    write(root / "README.md", readme)
+    for name, page in pages.items():
+        write(root / name, page)
     for path in pictures:
         write(root / "docs" / "images" / Path(path).name, _small_png(path))
 
@@ -56,12 +57,14 @@ def _evidence(tables: dict[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
     return {name.removesuffix(".csv"): table for name, table in tables.items()}
 
 
-def _readme_drift(readme: str, tables: dict[str, pd.DataFrame]) -> Iterator[str]:
-    pairs = zip_longest(readme.splitlines(), with_headline(readme, _evidence(tables)).splitlines())
-    for number, (found, wanted) in enumerate(pairs, start=1):
-        if found != wanted:
-            yield f"README.md: line {number}: got {found!r}, expected {wanted!r}"
-            return
+def _drift(root: Path, tables: dict[str, pd.DataFrame]) -> Iterator[str]:
+    for name in PAGES:
+        page = read(root / name)
+        pairs = zip_longest(page.splitlines(), regenerated(page, _evidence(tables)).splitlines())
+        for number, (found, wanted) in enumerate(pairs, start=1):
+            if found != wanted:
+                yield f"{name}: line {number}: got {found!r}, expected {wanted!r}"
+                break
 
 
 def _small_png(path: str) -> bytes:

@@ -15,16 +15,17 @@ from math import log, sqrt
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
-from hyperpursuit.mathematics.compiled import kernel
+from hyperpursuit.mathematics.compiled import inlined, kernel
 from hyperpursuit.mathematics.matrices import SINGULAR_SHARE
+from hyperpursuit.mathematics.vectors import VECTOR_BYTES, filled, load, store
 
 # A gain counts only above this, relative to J. Within it, the first candidate wins.
 TIE = 1e-9
 # A nearly singular class raises J, so the search is drawn to this limit. The margin keeps its
 # result regular for the next stage, also after a rotation.
 _SINGULAR = 1e4 * SINGULAR_SHARE
+_LANES = VECTOR_BYTES // 8
 
 
 class State(NamedTuple):
@@ -42,7 +43,9 @@ class State(NamedTuple):
     gaps: np.ndarray  # (matrices, k): L⁻¹Rδ
     log_dets: np.ndarray  # (matrices, k): ln|RMRᵀ| of the first 0, 1, … rows of R
     depths: np.ndarray  # (matrices,): the number of rows factored so far
-    floors: np.ndarray  # (matrices,): a pair's distance in those rows
+    floors: np.ndarray  # (matrices, k): a pair's distance in the first 0, 1, … rows of R
+    visited: np.ndarray  # (1,): the row that R lacks
+    loaded: np.ndarray  # (classes,): whether the class has met this visit's candidates
     order: np.ndarray  # (pairs,): the pairs, those that last decided something first
 
 
@@ -60,64 +63,31 @@ def new_state(n_classes: int, k: int, n_bands: int) -> State:
         np.zeros((n, k)),
         np.zeros((n, k)),
         np.zeros(n, np.int64),
-        np.zeros(n),
+        np.zeros((n, k)),
+        np.zeros(1, np.int64),
+        np.zeros(n_classes, np.bool_),
         np.arange(n_classes, n),
     )
 
 
-@njit(inline="always")
-def _factor_row(matrix: np.ndarray, solution: np.ndarray, r: int, least: float) -> float:
+@inlined
+def factor_row(matrix: np.ndarray, solution: np.ndarray, r: int, least: float) -> float:
     """Advance an in-place Cholesky factorisation and forward solve; return the pivot, or 0."""
-    pivot = matrix[r, r]
-    for s in range(r):
-        value = matrix[r, s]
+    row = np.uintp(r)  # Unsigned indices need no test for wrapping.
+    pivot, solved = matrix[row, row], solution[row]
+    for s in range(row):
+        value = matrix[row, s]
         for t in range(s):
-            value -= matrix[r, t] * matrix[s, t]
+            value -= matrix[row, t] * matrix[s, t]
         value *= matrix[s, s]
-        matrix[r, s] = value
+        matrix[row, s] = value
         pivot -= value * value
-        solution[r] -= value * solution[s]
-    if not pivot > least * matrix[r, r]:
+        solved -= value * solution[s]
+    if not pivot > least * matrix[row, row]:
         return 0.0
-    matrix[r, r] = 1 / sqrt(pivot)
-    solution[r] *= matrix[r, r]
+    matrix[row, row] = 1 / sqrt(pivot)
+    solution[row] = solved * matrix[row, row]
     return pivot
-
-
-@kernel
-def solve_regular(matrix: np.ndarray, vector: np.ndarray) -> bool:
-    """Overwrite `vector` with matrix⁻¹·vector, spoiling `matrix`. False if it is singular."""
-    for r in range(len(vector)):
-        if _factor_row(matrix, vector, r, SINGULAR_SHARE) == 0:
-            return False
-    for r in range(len(vector) - 1, -1, -1):
-        vector[r] *= matrix[r, r]
-        for s in range(r):
-            vector[s] -= matrix[r, s] * vector[r]
-    return True
-
-
-@kernel
-def candidate_moments(
-    means: np.ndarray, covariances: np.ndarray, start: int, vectors: np.ndarray
-) -> np.ndarray:
-    """Return aᵀm and aᵀΣa, shaped (2, classes, candidates), for columns a on bands from `start`."""
-    width, count = vectors.shape
-    moments = np.zeros((2, len(means), count))
-    product = np.empty(width)
-    for c in range(len(means)):
-        for n in range(count):
-            product[:] = 0
-            for b in range(width):
-                weight, row = vectors[b, n], covariances[c, start + b, start:]
-                # Σ is symmetric: each entry left of the diagonal counts twice.
-                for e in range(b):
-                    product[e] += 2 * weight * row[e]
-                product[b] += weight * row[b]
-            for b in range(width):
-                moments[0, c, n] += vectors[b, n] * means[c, start + b]
-                moments[1, c, n] += vectors[b, n] * product[b]
-    return moments
 
 
 @kernel
@@ -145,54 +115,54 @@ def set_row(
             for b in range(edges[h], edges[h + 1]):
                 value += product[b] * weights[b]
             state.projected[c, g, h] = state.projected[c, h, g] = value
-    forget_factors(state)
+    _forget_factors(state, g)
 
 
-@kernel
-def forget_factors(state: State) -> None:
-    """Prepare to visit another group."""
-    state.depths[:] = 0
-    state.floors[:] = 0
+@inlined
+def _forget_factors(state: State, first: int) -> None:
+    """Forget the factors from row `first` on. Those of the rows before it stay right."""
+    for m in range(len(state.depths)):
+        state.depths[m] = min(state.depths[m], first)
 
 
-@njit(inline="always")
+@inlined
 def _factor(state: State, m: int, g: int, ceiling: float) -> bool:
     """Factor matrix m without row g. False if it is singular, or its floor passes `ceiling`."""
     i, j = state.members[m, 0], state.members[m, 1]
     factor, gaps, log_dets = state.factors[m], state.gaps[m], state.log_dets
     for r in range(state.depths[m], len(factor) - 1):
-        if state.floors[m] > ceiling:
+        if state.floors[m, r] > ceiling:
             return False
         row = r + (r >= g)
+        first, second = state.projected[i, row], state.projected[j, row]
         for s in range(r + 1):
-            column = s + (s >= g)
-            factor[r, s] = (state.projected[i, row, column] + state.projected[j, row, column]) / 2
+            column = np.uintp(s + (s >= g))
+            factor[r, np.uintp(s)] = (first[column] + second[column]) / 2
         gaps[r] = state.centres[j, row] - state.centres[i, row]
-        pivot = _factor_row(factor, gaps, r, _SINGULAR)
+        pivot = factor_row(factor, gaps, r, _SINGULAR)
         if pivot == 0:
             return False
         log_dets[m, r + 1] = log_dets[m, r] + log(pivot)
         own = log_dets[i, r + 1] - log_dets[i, r] + log_dets[j, r + 1] - log_dets[j, r]
         step = log_dets[m, r + 1] - log_dets[m, r]
-        state.floors[m] += gaps[r] ** 2 / 8 + step / 2 - own / 4
+        state.floors[m, r + 1] = state.floors[m, r] + (gaps[r] ** 2 / 8 + step / 2 - own / 4)
         state.depths[m] = r + 1
-    return state.floors[m] <= ceiling
+    return state.floors[m, len(factor) - 1] <= ceiling
 
 
-@njit(inline="always")
+@inlined
 def _whiten(factor: np.ndarray, loads: np.ndarray, count: int) -> None:
-    """Overwrite the first `count` columns of `loads` with L⁻¹·loads."""
-    for r in range(len(loads)):
-        for s in range(r):
-            value = factor[r, s]
-            for p in range(count):
-                loads[r, p] -= value * loads[s, p]
-        value = factor[r, r]
-        for p in range(count):
-            loads[r, p] *= value
+    """Overwrite the first `count` columns of `loads`, and a few more, with L⁻¹·loads."""
+    size, stride = loads.shape
+    for r in range(size):
+        for p in range(0, count, _LANES):
+            value = load(loads, r * stride + p)
+            for s in range(r):
+                value = value - load(loads, s * stride + p) * factor[np.uintp(r), np.uintp(s)]
+            store(loads, r * stride + p, value * factor[r, r])
 
 
-@kernel
+@inlined
 def _load(
     products: np.ndarray,
     g: int,
@@ -203,24 +173,22 @@ def _load(
 ) -> None:
     """Set `loads` (k − 1, candidates) to RΣa for one class. Past `vectors` come single bands."""
     width, n_vectors = vectors.shape
+    in_step = n_vectors >= _LANES and 8 * len(alive) > n_vectors  # Cheaper to do them all.
     for r in range(len(loads)):
-        product, load = products[r + (r >= g), start:], loads[r]
-        if 4 * len(alive) > n_vectors > 4:  # Cheaper to do them all in step.
-            load[:n_vectors] = 0
+        product = products[r + (r >= g), start:]
+        for chunk in range(0, n_vectors if in_step else 0, _LANES):
+            first, total = min(chunk, n_vectors - _LANES), filled(vectors, 0)
             for b in range(width):
-                value = product[b]
-                for n in range(n_vectors):
-                    load[n] += value * vectors[b, n]
-        else:
-            for n in alive:
-                if n < n_vectors:
-                    value = 0.0
-                    for b in range(width):
-                        value += product[b] * vectors[b, n]
-                    load[n] = value
+                total = total + load(vectors, b * n_vectors + first) * product[np.uintp(b)]
+            store(loads, r * loads.shape[1] + first, total)
         for n in alive:
             if n >= n_vectors:
-                load[n] = product[n - n_vectors]
+                loads[r, np.uintp(n)] = product[np.uintp(n - n_vectors)]
+            elif not in_step:
+                value = 0.0
+                for b in range(np.uintp(width)):
+                    value += product[b] * vectors[b, np.uintp(n)]
+                loads[r, n] = value
 
 
 @kernel
@@ -229,22 +197,108 @@ def _others_stay_regular(
 ) -> bool:
     """Test that candidate n makes no other row redundant, from the diagonal of the new inverse."""
     size = loads.shape[1]
-    work = np.empty((size, size + 1))
+    work, sums = np.empty((size, size + 1 + _LANES)), np.empty((2, size + _LANES))
     for c in range(len(loads)):
+        work[:] = 0
         for r in range(size):
-            for s in range(size):
-                work[r, s] = r == s
-            work[r, size] = loads[c, r, n]
+            work[r, r], work[r, size] = 1, loads[c, r, n]
         _whiten(state.factors[c], work, size + 1)
+        for first in range(0, size, _LANES):
+            inverse = coefficient = filled(work, 0)
+            for r in range(first, size):
+                column = load(work, r * work.shape[1] + first)
+                inverse, coefficient = (
+                    inverse + column * column,
+                    coefficient + column * work[r, size],
+                )
+            store(sums, first, inverse)
+            store(sums, sums.shape[1] + first, coefficient)
         for h in range(size):
-            inverse = coefficient = 0.0
-            for r in range(h, size):
-                inverse += work[r, h] ** 2
-                coefficient += work[r, h] * work[r, size]
             variance = state.projected[c, h + (h >= g), h + (h >= g)]
-            if (inverse + coefficient**2 / pivots[c, n]) * variance * _SINGULAR >= 1:
+            if (sums[0, h] + sums[1, h] ** 2 / pivots[c, n]) * variance * _SINGULAR >= 1:
                 return False
     return True
+
+
+class _Field(NamedTuple):
+    """The candidates of one visit, and what is known of each so far."""
+
+    moments: np.ndarray  # (2, classes, candidates): aᵀm and aᵀΣa
+    alive: np.ndarray  # Those still in the running come first.
+    scores: np.ndarray  # The least distance over the pairs tried
+    loads: np.ndarray  # (classes, k − 1, candidates): RΣa
+    pivots: np.ndarray  # (classes, candidates)
+    work: np.ndarray  # (k − 1, candidates and a vector more)
+    rests: np.ndarray  # (2, as wide as `work`): the pivot and the gap that a candidate adds
+
+
+@inlined
+def _add_pivots(state: State, m: int, field: _Field, count: int) -> None:
+    """Set `rests` for the first `count` living candidates, in matrix m."""
+    a, b = np.uintp(state.members[m, 0]), np.uintp(state.members[m, 1])
+    work, rests, stride = field.work, field.rests, field.work.shape[1]
+    for p in range(np.uintp(count)):
+        n = np.uintp(field.alive[p])
+        rests[0, p] = (field.moments[1, a, n] + field.moments[1, b, n]) / 2
+        rests[1, p] = field.moments[0, b, n] - field.moments[0, a, n]
+        for r in range(np.uintp(len(work))):
+            work[r, p] = (field.loads[a, r, n] + field.loads[b, r, n]) / 2
+    _whiten(state.factors[m], work, count)
+    for first in range(0, count, _LANES):
+        pivot, gap = load(rests, first), load(rests, stride + first)
+        for r in range(len(work)):
+            value = load(work, r * stride + first)
+            pivot, gap = pivot - value * value, gap - value * state.gaps[m, r]
+        store(rests, first, pivot)
+        store(rests, stride + first, gap)
+
+
+@inlined
+def _sift(state: State, m: int, field: _Field, count: int, to_beat: float) -> tuple[int, float]:
+    """Drop the candidates that matrix m rules out; return how many are left, and their best."""
+    _add_pivots(state, m, field, count)
+    i, j, pivots = state.members[m, 0], state.members[m, 1], field.pivots
+    survivors, ceiling = 0, 0.0
+    for p in range(count):
+        n, pivot, gap = field.alive[p], field.rests[0, p], field.rests[1, p]
+        if not pivot > _SINGULAR * ((field.moments[1, i, n] + field.moments[1, j, n]) / 2):
+            continue
+        if i == j:
+            pivots[i, n] = pivot
+        else:
+            step = gap**2 / pivot / 8 + log(pivot / pivots[i, n] * pivot / pivots[j, n]) / 4
+            field.scores[n] = min(field.scores[n], state.floors[m, -1] + step)
+        if field.scores[n] > to_beat:
+            field.alive[survivors] = n
+            survivors, ceiling = survivors + 1, max(ceiling, field.scores[n])
+    return survivors, ceiling
+
+
+@inlined
+def _eliminate(
+    state: State, g: int, start: int, vectors: np.ndarray, field: _Field, to_beat: float
+) -> int:
+    """Score the candidates on every pair that can matter; return how many pass `to_beat`."""
+    count, ceiling = len(field.alive), np.inf
+    for place in range(len(state.order)):
+        pair = state.order[place]
+        for c in state.members[pair]:
+            if not state.loaded[c]:
+                if not _factor(state, c, g, np.inf):
+                    return 0
+                _load(state.products[c], g, start, vectors, field.alive[:count], field.loads[c])
+                state.loaded[c] = True
+                count, ceiling = _sift(state, c, field, count, to_beat)
+        if count and _factor(state, pair, g, ceiling):
+            before = count
+            count, ceiling = _sift(state, pair, field, count, to_beat)
+            if 2 * count < before:
+                for earlier in range(place, 0, -1):
+                    state.order[earlier] = state.order[earlier - 1]
+                state.order[0] = pair
+        if count == 0:
+            break
+    return count
 
 
 @kernel
@@ -255,55 +309,14 @@ def best_candidate(
 
     The candidates are the columns of `vectors`, then as many single bands as `moments` holds.
     """
-    n_classes, k = state.centres.shape
-    count = moments.shape[2]
+    (n_classes, k), count = state.centres.shape, moments.shape[2]
     alive, scores = np.arange(count), np.full(count, np.inf)
-    loads, work = np.empty((n_classes, k - 1, count)), np.empty((k - 1, count))
-    pivots, ready = np.empty((n_classes, count)), np.zeros(n_classes, np.bool_)
-    ceiling = np.inf
-    for place in range(len(state.order)):
-        pair = state.order[place]
-        i, j = state.members[pair, 0], state.members[pair, 1]
-        for m in (i, j, pair):
-            if m != pair and ready[m]:
-                continue
-            if not _factor(state, m, g, ceiling if m == pair else np.inf):
-                if m != pair:
-                    return -1, 0.0
-                break
-            if m != pair:
-                _load(state.products[m], g, start, vectors, alive[:count], loads[m])
-                ready[m] = True
-            a, b = state.members[m, 0], state.members[m, 1]
-            for r in range(k - 1):
-                for p in range(count):
-                    work[r, p] = (loads[a, r, alive[p]] + loads[b, r, alive[p]]) / 2
-            _whiten(state.factors[m], work, count)
-            survivors, ceiling = 0, 0.0
-            for p in range(count):
-                n = alive[p]
-                variance = (moments[1, a, n] + moments[1, b, n]) / 2
-                pivot, gap = variance, moments[0, b, n] - moments[0, a, n]
-                for r in range(k - 1):
-                    pivot -= work[r, p] ** 2
-                    gap -= work[r, p] * state.gaps[m, r]
-                if not pivot > _SINGULAR * variance:
-                    continue
-                if m == pair:
-                    step = gap**2 / pivot / 8 + log(pivot / pivots[i, n] * pivot / pivots[j, n]) / 4
-                    scores[n] = min(scores[n], state.floors[m] + step)
-                else:
-                    pivots[m, n] = pivot
-                if scores[n] > to_beat:
-                    alive[survivors] = n
-                    survivors, ceiling = survivors + 1, max(ceiling, scores[n])
-            if m == pair and 2 * survivors < count:
-                for earlier in range(place, 0, -1):
-                    state.order[earlier] = state.order[earlier - 1]
-                state.order[0] = pair
-            count = survivors
-            if count == 0:
-                return -1, 0.0
+    loads, pivots = np.empty((n_classes, k - 1, count)), np.empty((n_classes, count))
+    work, rests = np.zeros((k - 1, count + _LANES)), np.zeros((2, count + _LANES))
+    _forget_factors(state, min(g, state.visited[0]) if g != state.visited[0] else k)
+    state.loaded[:], state.visited[0] = False, g
+    field = _Field(moments, alive, scores, loads, pivots, work, rests)
+    count = _eliminate(state, g, start, vectors, field, to_beat)
     while True:
         top = -np.inf
         for n in alive[:count]:
@@ -344,7 +357,6 @@ def ascend(
         start, stop = edges[g], edges[g + 1]
         settled += 1
         if stop - start > 1:
-            forget_factors(state)
             own = moments[:, :, moment_edges[g] : moment_edges[g + 1]].copy()
             to_beat = max(index, 0.0) * (1 + TIE)
             best, score = best_candidate(state, g, start, vectors[start:stop], own, to_beat)

@@ -5,11 +5,10 @@ from itertools import pairwise
 import numpy as np
 from scipy import optimize
 
+from hyperpursuit.mathematics.pursuit.candidates import candidate_moments
 from hyperpursuit.mathematics.pursuit.kernels import (
     TIE,
     best_candidate,
-    candidate_moments,
-    forget_factors,
     new_state,
     set_row,
 )
@@ -40,7 +39,6 @@ def refined(statistics: ClassStatistics, grouping: Grouping) -> Grouping:
         for g, (start, stop) in enumerate(pairwise(grouping.edges)):
             if stop - start == 1:
                 continue
-            forget_factors(state)
             options = {"xtol": _POWELL_TOLERANCE, "ftol": _POWELL_TOLERANCE}
             found = optimize.minimize(
                 loss, weights[start:stop], (g, start), "Powell", options=options

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hyperpursuit.mathematics.pursuit.candidates import Candidates, group_candidates
-from hyperpursuit.mathematics.pursuit.kernels import TIE, State, ascend, new_state
+from hyperpursuit.mathematics.pursuit.kernels import TIE, ascend, new_state
 from hyperpursuit.mathematics.statistics import ClassStatistics
 
 # Group g holds bands edges[g] … edges[g + 1] − 1.
@@ -39,7 +39,7 @@ class Search:
         self._statistics, self._kind = statistics, candidates
         self._candidates: dict[tuple[int, int], Candidates] = {}
         self.groupings: dict[Edges, Grouping] = {}
-        self._state: State | None = None
+        self._state = new_state(len(statistics.means), 1, len(statistics.bands))
 
     def run(self, limit: int, hybrid: bool, stop_on_small_gain: bool) -> Grouping:
         """Halve one group at a time up to `limit` groups; `hybrid` tries a merger after each."""
@@ -66,12 +66,14 @@ class Search:
         if edges not in self.groupings:
             means, covariances = self._statistics.means, self._statistics.covariances
             groups = [self._group(start, stop) for start, stop in pairwise(edges)]
-            state = new_state(len(means), len(groups), edges[-1])
-            if self._state is not None:
-                state.order[:] = self._state.order
-            self._state = state
+            if self._state.centres.shape[1] != len(groups):
+                order, self._state = (
+                    self._state.order,
+                    new_state(len(means), len(groups), edges[-1]),
+                )
+                self._state.order[:] = order
             score, weights = ascend(
-                state,
+                self._state,
                 means,
                 covariances,
                 np.array(edges),
