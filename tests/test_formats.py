@@ -34,6 +34,8 @@ WRITERS = {
     "tiled": lambda p: write_tiff(
         p / "a.tif", CUBE, tiled=True, blockxsize=16, blockysize=16, compress="lzw"
     ),
+    "pixels": lambda p: write_tiff(p / "a.tif", CUBE, tiled=True, blockxsize=16, blockysize=16),
+    "strips": lambda p: write_tiff(p / "a.tif", CUBE, endianness="big"),
     "v5": lambda p: savemat(p / "a.mat", {"cube": CUBE, "gt": CUBE[..., 0]}) or p / "a.mat",
     "v7.3": lambda p: write_mat73(p / "a.mat", cube=CUBE, gt=CUBE[..., 0]),
     "chunked": lambda p: write_mat73(p / "a.mat", (2, 8, 8), cube=CUBE),

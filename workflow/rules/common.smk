@@ -49,7 +49,6 @@ README_FIGURES = [
     "jimenez/fig18_repaired",
     "jimenez/training_size",
     "comparison/maps",
-    "comparison/accuracy",
     "comparison/ablation",
 ]
 EXAMPLE = expand(

@@ -35,7 +35,12 @@ def positive_eigenpairs(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return up to `most` nonzero eigenvalues, largest first, and their eigenvectors as columns."""
     if most and most < len(matrix):
-        values, vectors = linalg.eigh(matrix, subset_by_index=[len(matrix) - most, len(matrix) - 1])
+        values, vectors = linalg.eigh(
+            matrix,
+            subset_by_index=[len(matrix) - most, len(matrix) - 1],
+            driver="evx",
+            check_finite=False,
+        )
     else:
         values, vectors = linalg.eigh(matrix, driver="evd")
     kept = np.flatnonzero(values > ZERO_EIGENVALUE * max(values[-1], 0))[::-1]

@@ -178,9 +178,11 @@ class Image(ABC):
         assert planes is not None
         return planes
 
-    def sample_windows(self, side: int, across: int) -> list[Window]:
-        """Return up to across² evenly spread windows, or the image if it is no larger than they."""
-        rows, columns, _ = self.shape
+    def sample_windows(self, total_side: int) -> list[Window]:
+        """Return evenly spread windows that would fill a square of this side, or the image."""
+        # Each window costs a whole block of the file, so large blocks get fewer, larger ones.
+        across = 8 if self.block[0] * self.block[1] < 2**14 else 4
+        (rows, columns, _), side = self.shape, total_side // across
         if rows * columns <= (side * across) ** 2:
             return [self.whole]
         tops, lefts = (

@@ -158,7 +158,8 @@ def _echo_strips(
     progress: Progress,
 ) -> Iterator[Strip]:
     row_bytes = 8 * model.n_classes * image.shape[1]
-    height = block_rows or min(image.read_shape[0], _THREAD_MEMORY // (3 * row_bytes))
+    parts = -(-3 * row_bytes * image.read_shape[0] // _THREAD_MEMORY)
+    height = block_rows or image.read_shape[0] // parts
     height = max(1, height // step.cell_width) * step.cell_width
     windows = image.whole.cut(height, image.shape[1])
     fields = Fields(step, model.mixture[0], model.threshold, image.shape[1])

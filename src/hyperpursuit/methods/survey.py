@@ -14,8 +14,8 @@ from hyperpursuit.methods.training import Training, evenly
 # From patches, extra spectra and a count, to features as rows and their variances.
 Reduction = Callable[[Sequence[np.ndarray], np.ndarray, int], tuple[np.ndarray, np.ndarray]]
 
-# A large scene is known by 8 × 8 patches of this side, and by some more around its labels.
-_PATCH_SIDE, _PATCHES_ACROSS, _LABEL_PATCHES = 24, 8, 16
+# A large scene is known by patches that would fill a square of this side, and by some at labels.
+_SAMPLE_SIDE, _LABEL_PATCHES = 192, 16
 # Edges are read from the leading features, evened out so that brightness does not rule.
 _EDGE_FEATURES, _EVENING = 6, 0.25
 
@@ -31,7 +31,7 @@ class Survey(NamedTuple):
 
 def survey_scene(image: Image, training: Training, reduction: Reduction) -> Survey:
     bands, centre = training.bands, training.spectra.mean(axis=0)
-    windows = image.sample_windows(_PATCH_SIDE, _PATCHES_ACROSS)
+    windows = image.sample_windows(_SAMPLE_SIDE)
     if len(windows) > 1:
         some = evenly(np.zeros_like(training.rows), _LABEL_PATCHES)
         places = zip(training.rows[some].tolist(), training.columns[some].tolist(), strict=True)

@@ -17,8 +17,8 @@ def accuracy_of(truth: np.ndarray, decisions: np.ndarray, legend: Legend) -> dic
     known = decisions != NO_DATA
     if not known.any():
         raise ValueError("Every test pixel is nodata in the scene. Check the test labels.")
-    numbers = np.union1d(legend.numbers, truth[known])
-    predicted = np.append(legend.numbers, 0)[decisions[known]]
+    numbers = np.union1d(legend.numbers, np.unique(truth[known]))
+    predicted = np.array([*legend.numbers, 0], np.int32)[decisions[known]]
     counts = confusion_counts(truth[known], predicted, numbers)
     right, rejected = np.diag(counts), int(counts[:, -1].sum())
     producers = [_share(r, n) for r, n in zip(right, counts.sum(axis=1), strict=True)]

@@ -38,6 +38,7 @@ class GdalRaster(Raster):
     def __init__(self, path: Path, variable: str | None, option: str) -> None:
         named_header = path if path.suffix.lower() == ".hdr" else None
         self._path = path = envi.data_file(path) if named_header else path
+        self._by_pixel = False
         self._handles, self._source = threading.local(), str(path.absolute())
         header = envi.header_file(path)
         if header and (text := envi.unmarked(header)) and path.suffix.lower() != ".tif":
@@ -54,13 +55,15 @@ class GdalRaster(Raster):
                 del self._handles.dataset
         with self._dataset() as dataset:
             self._describe(dataset)
+        # The last pixel shows a cut-off file at once. GDAL takes its options as a file opens.
         self.read(Window(self.shape[0] - 1, self.shape[0], self.shape[1] - 1, self.shape[1]))
+        self._handles = threading.local()
 
     @contextmanager
     def _dataset(self) -> Iterator[Any]:
         try:
             if not hasattr(self._handles, "dataset"):
-                with quiet_gdal():
+                with quiet_gdal(), rasterio.Env(GTIFF_DIRECT_IO=self._by_pixel):
                     self._handles.dataset = rasterio.open(self._source)
             # Direct reads of raw formats would pad a cut-off file with zeros.
             with rasterio.Env(GDAL_CACHEMAX=_CACHE_BYTES, GDAL_ONE_BIG_READ="NO"):
@@ -79,7 +82,7 @@ class GdalRaster(Raster):
         self.format, self.shape = dataset.driver, (*dataset.shape, dataset.count)
         self.dtype, self.nodata = np.dtype(dataset.dtypes[0]), dataset.nodata
         self.block = dataset.block_shapes[0]
-        self._by_pixel = dataset.interleaving == Interleaving.pixel
+        self._by_pixel = dataset.interleaving == Interleaving.pixel and not dataset.compression
         self._has_mask = MaskFlags.per_dataset in dataset.mask_flag_enums[0]
         if not dataset.transform.is_identity:
             self.transform, self.crs = dataset.transform, dataset.crs or None
@@ -119,7 +122,7 @@ class GdalRaster(Raster):
     def _read(self, window: Window) -> np.ndarray:
         if self._raw:
             return self._raw[window.slices()]
-        # GDAL is many times faster when the buffer is laid out as the file is.
+        # GDAL is many times faster with the layout of the raw file, or else of its own cache.
         if self._by_pixel:
             planes = np.empty((*window.shape, self.shape[2]), self.dtype).transpose(2, 0, 1)
         else:

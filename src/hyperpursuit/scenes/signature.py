@@ -44,8 +44,12 @@ def require_match(signature: Signature, bands: np.ndarray, scene: Raster, path: 
             )
     sample = _sample(scene)[:, bands]
     unusable = np.isin(bands, scene.bad_bands)
-    if (spreads := np.fmax.reduce(sample) - np.fmin.reduce(sample) > 0).any():
-        unusable |= ~spreads
+    # Saturation or chance can flatten a band in a few pixels, so a small sample proves nothing.
+    spreads = np.fmax.reduce(sample) - np.fmin.reduce(sample)
+    if (spreads > 0).any():
+        unusable |= np.isnan(spreads) | (
+            (spreads == 0) & (len(np.unique(_brightness(sample))) > 100)
+        )
     if unusable.any():
         raise ValueError(
             f"The model uses band {bands[unusable][0] + 1}, which is flagged bad, constant or "
@@ -67,8 +71,9 @@ def band_ranges(bands: Sequence[int] | np.ndarray) -> str:
 
 
 def _sample(scene: Raster) -> np.ndarray:
-    rows, columns = (np.unique(np.linspace(0, n - 1, 48).astype(int)) for n in scene.shape[:2])
-    return scene.spectra((rows[:, None] * scene.shape[1] + columns).ravel())
+    places = [np.mgrid[window.slices()].reshape(2, -1) for window in scene.sample_windows(48)]
+    rows, columns = np.hstack(places)
+    return scene.spectra(rows * scene.shape[1] + columns)
 
 
 def _brightness(spectra: np.ndarray) -> np.ndarray:
