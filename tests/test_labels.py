@@ -45,7 +45,11 @@ BOXES = [shapely.box(1, 2, 3, 3), shapely.box(10.6, 8, 15, 9.4)]
 @pytest.mark.parametrize("crs", ["EPSG:4326", "EPSG:3857"])
 @pytest.mark.parametrize(
     ("given", "read"),
-    [([7, 300], [7, 300]), (["7", " 300"], [7, 300]), (["Wälder ", "=A1"], ["Wälder", "=A1"])],
+    [
+        ([7, 300], [7, 300]),
+        (["7", " 300"], [7, 300]),
+        (["Wa\u0308lder ", "=A1"], ["Wälder", "=A1"]),
+    ],
 )
 def test_polygons_are_reprojected(suffix, crs, given, read, grid, tmp_path):
     path = write_shapes(tmp_path / f"a{suffix}", grid, BOXES, given, crs, field="Cover")
@@ -73,6 +77,9 @@ def test_geojson_as_windows_saves_it(grid, tmp_path):
     text = json.dumps(content, indent="\t", ensure_ascii=False).replace("\n", "\r\n")
     path.write_bytes(text.encode("utf-8-sig"))
     assert as_dict(read_labels(path, grid)) == expected
+    path.write_text(text.replace("Polygon", "Polygone", 1), encoding="utf-8")
+    with pytest.raises(ValueError, match=r"Shape 1 .* no readable geometry"):
+        read_labels(path, grid)
     for encoding in ("cp1252", "utf-16"):
         path.write_bytes(text.encode(encoding))
         with pytest.raises(ValueError, match="UTF-8"):

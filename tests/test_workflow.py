@@ -77,7 +77,7 @@ class Project:
 
     def pending(self, *arguments):
         """The rules that would run now, with the family of chains if the rule has one."""
-        jobs = re.split(r"^(?:local)?rule ", self.run(*TARGETS, "-n", *arguments), flags=re.M)[1:]
+        jobs = re.split(r"^ *(?:local)?rule ", self.run(*TARGETS, "-n", *arguments), flags=re.M)[1:]
         return {" ".join([job.split(":")[0], *re.findall(r"family=(\w+)", job)]) for job in jobs}
 
     @contextmanager
@@ -85,9 +85,11 @@ class Project:
         file = self.root / name
         text, times = file.read_bytes(), file.stat()
         file.write_bytes(text + b"\nEDITED = True\n")
-        yield
-        file.write_bytes(text)
-        os.utime(file, ns=(times.st_atime_ns, times.st_mtime_ns))
+        try:
+            yield
+        finally:
+            file.write_bytes(text)
+            os.utime(file, ns=(times.st_atime_ns, times.st_mtime_ns))
 
 
 @pytest.fixture(scope="module")
@@ -214,7 +216,7 @@ def test_check_passes_and_then_fails_on_a_changed_number(project, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "name", ["hyperpursuit.replication.aviris.training_size", "hyperpursuit.plots.curves"]
+    "name", ["hyperpursuit.replication.aviris.scoring", "hyperpursuit.plots.curves"]
 )
 def test_derived_dependencies_are_the_modules_that_python_loads(name):
     code = f"import sys, {name}\nfor n, m in sys.modules.items():\n"

@@ -1,5 +1,6 @@
 """Run a command, print its summary, and turn bad input into a short message."""
 
+import errno
 import gc
 import json
 import os
@@ -10,6 +11,11 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NoReturn
 
 from hyperpursuit.commands.parser import build_parser
+
+_SHORTAGES: dict[int | None, str] = {
+    errno.ENOMEM: "Out of memory. Allow 1 GiB, or set OMP_NUM_THREADS=1.",
+    errno.ENOSPC: "The output's disk is full. Make room, or write elsewhere.",
+}
 
 
 def run() -> NoReturn:
@@ -43,13 +49,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
             print(_info(options) if options.command == "info" else _map(options), flush=True)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except (ValueError, OSError) as error:
-        print(f"Error: {_printable(str(error))}", file=sys.stderr)
-        return 2
-    except MemoryError:
-        print(
-            "Error: Out of memory. Lower --block-rows, or set OMP_NUM_THREADS=1.", file=sys.stderr
-        )
+    except (ValueError, OSError, MemoryError) as error:
+        code = errno.ENOMEM if isinstance(error, MemoryError) else getattr(error, "errno", None)
+        print(f"Error: {_printable(_SHORTAGES.get(code, str(error)))}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 128 + signal.SIGINT

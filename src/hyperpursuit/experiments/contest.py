@@ -46,7 +46,8 @@ def contest(
     scene: Scene, name: str, case: Mapping[str, Any], split: str, seeds: Sequence[int], guard: int
 ) -> tuple[pd.DataFrame, dict[str, np.ndarray]]:
     """Return every contender's accuracy on each seed, and the first seed's maps."""
-    rows, shown = [], {}
+    rows = []
+    shown: dict[str, np.ndarray] = {}
     for seed in seeds:
         own, pixels = draw_case(scene, case, split, seed, guard)
         truth = own.labels.flat[pixels.test]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 def choose(path: Path, kind: str, options: Mapping[str, str], wanted: str | None, how: str) -> str:
     """Return `wanted`, or the only one of `options`, which maps names to their descriptions."""
-    if wanted in options:
+    if wanted is not None and wanted in options:
         return wanted
     if wanted is None and len(options) == 1:
         return next(iter(options))

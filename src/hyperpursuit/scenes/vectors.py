@@ -4,6 +4,7 @@ import warnings
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 import pyogrio
@@ -62,7 +63,7 @@ def _read(
             layers = {name: name for name, kind in pyogrio.list_layers(path) if kind}
             layer = choose(path, "layer", layers, layer, option)
             meta, _, geometry, columns = pyogrio.raw.read(path, layer=layer, force_2d=True)
-        shapes = shapely.from_wkb(geometry, on_invalid="fix")
+            shapes = shapely.from_wkb(geometry, on_invalid="fix")
     except UnicodeError as error:
         raise ValueError(f"The text in {path} is not UTF-8. Save it as UTF-8.") from error
     except (DataSourceError, DataLayerError, shapely.errors.GEOSException) as error:
@@ -70,20 +71,26 @@ def _read(
         raise ValueError(
             f"Cannot read {path}: {cause}\nCheck that it is whole, valid and saved as UTF-8."
         ) from error
-    drawn = ~(shapely.is_missing(shapes) | shapely.is_empty(shapes))
-    if not drawn.any():
+    if not len(shapes):
         raise ValueError(f"{path} holds no shapes. Save the layer's edits.")
+    # GDAL drops a geometry that it cannot parse, which would silently lose labels.
+    if (lost := ~np.isfinite(shapely.bounds(shapes)).all(axis=1)).any():
+        raise ValueError(
+            f"Shape {lost.argmax() + 1} of {path} has no readable geometry. Draw it again, or "
+            "delete it."
+        )
     fields = dict(zip(meta["fields"], columns, strict=True))
     alike = [name for name in fields if name.casefold() == (class_field or "class").casefold()]
     wanted = alike[0] if len(alike) == 1 else class_field
     field = choose(path, "field", {name: name for name in fields}, wanted, "--class-field")
-    return meta["crs"], shapes[drawn], fields[field][drawn]
+    return meta["crs"], shapes, fields[field]
 
 
 def _numbered(classes: np.ndarray, path: Path) -> tuple[list[int], dict[int, str]]:
     """Return each shape's class number, and the names if the classes are named."""
     texts = [
-        " ".join(str(value).split()) if value == value and value is not None else ""
+        # NaN, which is unequal to itself, is an empty number. macOS spells accents apart.
+        "" if value is None or value != value else normalize("NFC", " ".join(str(value).split()))
         for value in classes
     ]
     if "" in texts:
