@@ -14,7 +14,7 @@ scenes:
 
     # The rest is optional.
     classes: [2, 3, 6, 10, 11, 14] # Compare on these only. Default: all.
-    train: 40 # Training pixels a class, or half of a class that has fewer. Default: 50.
+    train: 40 # Training pixels a class, if it can spare them. Default: 50.
     # drop_bands: [1, 2, 200]      # Counted from 1. Bad, constant and empty bands go by themselves.
     # class_field: landcover       # The field of the shapes that holds their class.
     # layer: survey                # The labels' layer or array, in a file with several.

@@ -19,7 +19,7 @@ from sklearn.pipeline import make_pipeline
 
 import hyperpursuit as hp
 from hyperpursuit.commands.main import main
-from hyperpursuit.methods import image
+from hyperpursuit.methods import image, training
 from hyperpursuit.scenes.model_file import load_model
 from hyperpursuit.scenes.sidecar import read_names, with_names
 from hyperpursuit.splits import ClassPlan, field_split
@@ -227,6 +227,13 @@ def test_bad_input_is_refused_and_nothing_is_written(options, message, files, re
     write_tiff("few.tif", train)
     Path("map.tif").write_text("an earlier map")
     assert message in refusal(*BASE, *options)
+
+
+def test_a_surplus_of_labels_is_thinned_and_counted(files, run, monkeypatch):
+    monkeypatch.setattr(training, "_MOST_VALUES", 40_000)
+    summary = run(*BASE, "--train", "test.tif", "--no-estimate")
+    assert [entry["training_pixels"] for entry in summary["classes"]] == [100] * 4
+    assert summary["training"]["surplus"] == np.count_nonzero(files[2]) - 400
 
 
 def test_looc_is_a_way_out_for_a_small_class(files, run):

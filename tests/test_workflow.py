@@ -177,7 +177,9 @@ def test_a_scene_named_with_its_labels_gets_the_comparison(project, scene, tmp_p
     assert len(accuracies) == 4 * 4 * 2 * 2
     assert accuracies.query("split == 'random' and classifier == 'ML'")["accuracy"].mean() > 0.45
     assert counts["class"].tolist() == ["'=1+1", "<b>Corn</b>", "Class 4", "Total"]
-    assert counts["test_random"].iloc[-1] == np.count_nonzero(np.delete(labels, 30, axis=0)) - 36
+    assert (
+        counts["test_random"].iloc[-1] == np.count_nonzero(np.delete(labels, 30, axis=0)) - 3 * 12
+    )
     page = read(folder / "report.html")
     assert (page.count("<img"), page.count("<b>")) == (3, 0)
     (tmp_path / "labels.tif").unlink()

@@ -423,7 +423,7 @@ benchmark:
   speed:
     title: Times
     caption: The best of several runs, in one job.
-    number_format: .3g
+    number_format: ",.2f"
     headings: { work: Work, threads: Threads, ours: Ours, peer: Peer, theirs: Theirs, unit: Unit, ratio: Ratio, target: Target }
   growth:
     title: Growth of time and memory

@@ -16,11 +16,13 @@ from hyperpursuit.methods.image import Image, Progress, silently
 from hyperpursuit.methods.model import Model
 from hyperpursuit.methods.neighbourhood import Neighbourhood
 from hyperpursuit.methods.survey import Reduction, survey_scene
-from hyperpursuit.methods.training import Training
+from hyperpursuit.methods.training import Training, evenly
 from hyperpursuit.methods.trials import Surroundings, choose_trial, has_fields, look_around
 
 # Validation here compares settings, and cannot spare the pixels that a wider guard would cost.
 _GUARD = 1
+# Held-out pixels times classes. More would take memory, and settle nothing further.
+_MOST_SCORES = 200_000
 
 
 class Recipe(NamedTuple):
@@ -49,7 +51,9 @@ def fit_auto(
     project = Projector(survey.components, training.bands, survey.centre)
     steps = [Neighbourhood(survey.edge_weights, *level) for level in recipe.levels]
     blocks = halved_blocks(training, spatial_blocks(training))
-    folds = spatial_folds(training, blocks, _GUARD)
+    scored = np.zeros(len(blocks), bool)
+    scored[evenly(training.members, max(10, _MOST_SCORES // len(training.classes) ** 2))] = True
+    folds = [Fold(kept, held & scored) for kept, held in spatial_folds(training, blocks, _GUARD)]
     adopt_above = 1 if spatial else recipe.adopt_above
     around = look_around(image, training, project, steps, folds, adopt_above, progress)
     samples = [Samples(features, training.members) for features in around.features]

@@ -9,8 +9,7 @@ from hyperpursuit.mathematics.statistics import MAX_CLASSES
 from hyperpursuit.methods.image import Image, Window
 
 # More labels than this many values add time and memory, and nothing to a mean or a covariance.
-_MOST_VALUES = 5 * 10**6
-_FEWEST_A_CLASS = 500
+_MOST_VALUES = 10**7
 
 
 class Seeds(NamedTuple):
@@ -72,8 +71,9 @@ def gather_training(
     if not 2 <= len(classes) <= MAX_CLASSES:
         found = f"only class {classes[0]}" if len(classes) == 1 else f"{len(classes)} classes"
         raise ValueError(f"The training labels hold {found}. Label from 2 to {MAX_CLASSES}.")
-    most = max(_FEWEST_A_CLASS, _MOST_VALUES // (len(classes) * max(image.shape[2], 100)))
-    chosen = evenly(members, most)
+    affordable = _MOST_VALUES // max(image.shape[2], 100)
+    most = max(affordable // len(classes), 2 * image.shape[2])
+    chosen = evenly(members, most if len(labels) > affordable else len(labels))
     positions, members = positions[chosen], members[chosen]
     spectra = image.spectra(positions)
     usable, dropped = np.ones(image.shape[2], bool), {}

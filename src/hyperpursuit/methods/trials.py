@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from hyperpursuit.mathematics.mahalanobis import Projector
-from hyperpursuit.mathematics.parallel import ordered_map
 from hyperpursuit.mathematics.scores import ClassScores
 from hyperpursuit.methods.ellipsoids import Samples
 from hyperpursuit.methods.folds import Fold
@@ -69,7 +68,7 @@ def look_around(
         return _adopt(raw, costs, training, window, own, adopt_above)
 
     groups = list(grouped(training.rows, training.columns, _GROUP_SIDE, _GROUP_SIDE))
-    found = list(progress(ordered_map(study, groups, 4), len(groups), "Fitting"))
+    found = list(progress(map(study, groups), len(groups), "Fitting"))
     adopted, sponsors = (np.concatenate(part) for part in zip(*found, strict=True))
     return Surroundings(features, near, Samples(adopted, training.members[sponsors]), sponsors)
 

@@ -18,7 +18,8 @@ def hughes(table: pd.DataFrame) -> Figure:
                 ax, curve, "n_features", "accuracy", marker=marker, label=f"{train} pixels a class"
             )
         ax.set(title=f"{split.title()} split", xlabel="Features")
-        style.log_x(ax)
+        counts = curves["n_features"].unique()
+        style.log_x(ax, counts if counts.max() < 30 else None)
     axes[0, 0].set_ylabel("Test accuracy")
     style.legend_above(figure)
     return figure

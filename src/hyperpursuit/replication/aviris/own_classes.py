@@ -15,7 +15,7 @@ _FEWEST = 6
 
 
 def draw_own(scene: NamedScene, train: int, **plan: Any) -> Draws:
-    """Train on `train` pixels a class, or on half of a smaller one; test on all the others."""
+    """Train on `train` pixels a class, or as many as it can spare; test on all the others."""
     return draw(scene, _classes(scene, train), **plan)
 
 
@@ -25,6 +25,11 @@ def hughes_own(scene: NamedScene, train: int, features: Sequence[int], **plan: A
     most = min(entry["train"] for entry in classes)
     sizes = sorted({max(3, most // part) for part in (1, 2, 4)})
     return hughes(scene, sizes, features, classes=classes, **plan)
+
+
+def _spared(count: int) -> int:
+    """A quarter, as the guard of the fields split takes many more; of a small class, up to half."""
+    return max(count // 4, min(count // 2, 10))
 
 
 def _classes(scene: NamedScene, train: int) -> list[dict[str, Any]]:
@@ -41,7 +46,7 @@ def _classes(scene: NamedScene, train: int) -> list[dict[str, Any]]:
             "label": label,
             "name": "'" * (name[0] in "=+-@") + name,
             "test": None,
-            "train": min(train, int(counts[label]) // 2),
+            "train": min(train, _spared(int(counts[label]))),
         }
         for label, name in scene.names.items()
     ]

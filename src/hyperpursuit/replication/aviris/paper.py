@@ -37,7 +37,8 @@ def sample_counts(scene: Scene, draws: Draws) -> pd.DataFrame:
 
 def mean_accuracies(table: pd.DataFrame) -> pd.DataFrame:
     """Return the mean and interval of each split, chain and classifier."""
-    return summarise(table, ["split", "features", "classifier"], "accuracy")
+    means = summarise(table, ["split", "features", "classifier"], "accuracy")
+    return means.assign(low=means["low"].clip(0, 1), high=means["high"].clip(0, 1))
 
 
 def accuracies(scores: Sequence[pd.DataFrame]) -> pd.DataFrame:
