@@ -7,3 +7,5 @@ group-components:
 # Seconds that a shared file system may take to show a finished file.
 latency-wait: 30
 slurm-init-seconds-before-status-checks: 10
+# This needs no accounting database. The executor turns to sacct where jobs leave the queue too soon.
+slurm-status-command: squeue
