@@ -13,8 +13,8 @@ for program in munged slurmctld slurmd sbatch; do
 done
 
 # Slurm binds to the address of the host's name. In a name space of our own, that is loopback.
-if [ "$(hostname)" != localhost ]; then
-    exec unshare --uts bash -c 'hostname localhost && exec bash "$@"' - "$0" "$@"
+if [ -z "${IN_OWN_NAME_SPACE:-}" ]; then
+    IN_OWN_NAME_SPACE=1 exec unshare --uts --mount bash -c 'hostname localhost && exec bash "$@"' - "$0" "$@"
 fi
 
 state=$(mktemp -d)
@@ -27,8 +27,9 @@ stop() {
 }
 trap stop EXIT
 
-export SLURM_CONF=$state/slurm.conf
-cat >"$SLURM_CONF" <<END
+# Snakemake clears SLURM_CONF inside jobs. This mount, too, is seen only in our name space.
+mount -t tmpfs none /etc/slurm
+cat >/etc/slurm/slurm.conf <<END
 ClusterName=local
 SlurmctldHost=localhost(127.0.0.1)
 SlurmctldPort=16817
