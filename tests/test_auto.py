@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from conftest import needs_samples
 from numpy.testing import assert_allclose, assert_array_equal
-from scipy import linalg
+from scipy import linalg, stats
 from scipy.spatial.distance import cdist
 
 from hyperpursuit import AutoClassifier, open_scene
@@ -189,4 +189,9 @@ def test_the_reported_ratio_is_the_geometric_mean_of_the_cases(references):
     errors = 1 - wide.groupby("case").mean()
     ratio = error_ratio(wide, "auto", "SVM")
     assert ratio.value == pytest.approx(np.prod(errors["auto"] / errors["SVM"]) ** (1 / 3))
-    assert ratio.low < ratio.value < ratio.high
+    left_out = [
+        np.log(error_ratio(wide.drop(seed, level="seed"), "auto", "SVM").value)
+        for seed in range(10)
+    ]
+    jackknife = stats.t.ppf(0.975, 9) * np.std(left_out) * 3
+    assert np.log(ratio.high / ratio.value) == pytest.approx(jackknife, rel=0.05)

@@ -122,6 +122,10 @@ def test_the_scores_are_scikit_learns_and_the_map_has_the_scenes_grid(files, run
         assert_allclose(
             [c[key] for c in scored["classes"]], score(*pair, labels=classes, average=None)
         )
+    assert scored["overall_accepted"] == pytest.approx(np.mean(np.equal(*pair)[pair[1] > 0]))
+    assert scored["average"] == pytest.approx(
+        metrics.recall_score(*pair, labels=classes, average="macro")
+    )
     assert scored["rejected"] == np.sum(pair[1] == 0) > 0
     assert (scored["also_training"], scored["nodata"]) == (
         192,

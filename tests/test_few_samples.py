@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-from scipy import linalg, stats
+from scipy import linalg, optimize, stats
 from sklearn.covariance import OAS, ledoit_wolf_shrinkage
 
 from hyperpursuit import (
@@ -14,7 +14,7 @@ from hyperpursuit import (
     NonparametricWeightedFeatures,
 )
 from hyperpursuit.elliptical import Custom, Gamma, Normal, PearsonII, PearsonVII
-from hyperpursuit.mathematics.looc import leave_one_out_mixtures
+from hyperpursuit.mathematics.looc import _score_of, leave_one_out_mixtures
 
 
 def mixture(alpha, own, common, own_diagonal, common_diagonal):
@@ -50,6 +50,17 @@ def test_looc_picks_the_likeliest_mixture(counts, spectra):
         assert left_out_likelihood(groups, index, alpha) > best - 1e-6
         ends = own[index], np.mean(own, axis=0)
         assert_allclose(found, mixture(alpha, *ends, *(np.diag(np.diag(c)) for c in ends)))
+
+
+@pytest.mark.parametrize("alpha", [0, 0.6, 1, 1.4, 2, 2.7])
+def test_loocs_closed_form_is_the_left_out_likelihood(alpha, spectra):
+    X, y = spectra(counts=(12, 9, 20))
+    groups = [X[y == c] for c in range(3)]
+    own = [np.cov(group.T) for group in groups]
+    score = _score_of(groups[0], own[0], np.mean(own, axis=0), 3)(alpha)
+    assert (score - 12 * 8 * np.log(2 * np.pi)) / 2 == pytest.approx(
+        left_out_likelihood(groups, 0, alpha)
+    )
 
 
 def test_looc_as_a_covariance_estimator_pools_the_classes(spectra):
@@ -106,6 +117,20 @@ def test_the_fitted_shape_and_posteriors_are_the_true_ones(degrees):
     assert 2 * model.form_.m - 4 == pytest.approx(degrees, rel=0.1)
     densities = np.column_stack([law.pdf(X) for law in laws])
     assert abs(model.predict_proba(X) - densities / densities.sum(axis=1)[:, None]).mean() < 0.01
+
+
+def test_the_fitted_classes_are_at_the_peak_of_scipys_likelihood():
+    _, X, y = student_classes(3, 150)
+    model = EllipticalClassifier().fit(X, y)
+    degrees, whitener = 2 * model.form_.m - 4, model.scores_.whiteners[0]
+    shape = np.linalg.inv(whitener.T @ whitener) / degrees
+
+    def loss(change):
+        stretch = np.eye(4) + np.diag(change[4:])
+        law = stats.multivariate_t(model.means_[0] + change[:4], stretch @ shape @ stretch, degrees)
+        return -law.logpdf(X[y == 0]).sum()
+
+    assert_allclose(optimize.minimize(loss, np.zeros(8)).x, 0, atol=1e-3)
 
 
 def test_a_given_form_matches_each_covariance(spectra):
