@@ -31,6 +31,8 @@ LIBRARY = "src/hyperpursuit/"
 class Project:
     def __init__(self, folder, scene):
         self.root, self.work = folder / "the project", folder / "elsewhere"
+        (folder / "mon énv").symlink_to(sys.prefix)
+        self.python = folder / "mon énv" / os.path.relpath(sys.executable, sys.prefix)
         for name in (
             "benchmarks",
             "config",
@@ -60,7 +62,7 @@ class Project:
         )
 
     def start(self, *arguments, work=None, overlay=True):
-        command = [sys.executable, "-m", "snakemake", "-s", self.root / "Snakefile"]
+        command = [self.python, "-m", "snakemake", "-s", self.root / "Snakefile"]
         command += ["--configfile", self.overlay] * overlay + ["--directory", work or self.work]
         return subprocess.Popen(
             [*command, *arguments],

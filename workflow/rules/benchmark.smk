@@ -26,4 +26,4 @@ rule timings:
     shell:
         # These two variables can hold the peers' BLAS below its best.
         "env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE "
-        "{params.python:q} {params.folder:q} {output:q} > {log:q}"
+        "{params.python} {params.folder:q} {output:q} > {log:q}"

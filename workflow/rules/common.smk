@@ -1,5 +1,6 @@
 import glob
 import re
+import shlex
 import sys
 
 from hyperpursuit.replication.aviris.records import FIXED, REPAIRED
@@ -21,6 +22,9 @@ def or_stop(function, *arguments):
 
 
 or_stop(validate, config, ROOT / "workflow" / "config.schema.yaml")
+
+# Snakemake puts this path into shell commands unquoted, which fails in a folder with a space.
+sys.executable = shlex.quote(sys.executable)
 
 ENVIRONMENT = str(ROOT / "environment.yml")
 PLAN = Plan(config)
