@@ -123,7 +123,9 @@ def _refuse_echo_confidence(job: Job, echo: bool) -> None:
 def _test_labels(job: Job, scene: Raster, names: Any, invented: bool) -> Labels | None:
     if job.test is None:
         return None
-    test = read_labels(job.test, scene, job.class_field, job.test_layer, "--test-layer")
+    test = read_labels(
+        job.test, scene, job.class_field, job.test_layer, "--test-layer", for_training=False
+    )
     return renumbered(test, names, invented, job.test)
 
 

@@ -36,13 +36,14 @@ def read_labels(
     class_field: str | None = None,
     layer: str | None = None,
     option: str = "--train-layer",
+    for_training: bool = True,
 ) -> Labels:
     """Read the labels of a scene. `layer` picks a layer or a MATLAB variable, as `option` does."""
     require_file(path)
     if path.suffix.lower() in _VECTOR_SUFFIXES:
         from hyperpursuit.scenes.vectors import burn_shapes  # Slow to import.
 
-        labels = burn_shapes(path, scene, class_field, layer, option)
+        labels = burn_shapes(path, scene, class_field, layer, option, for_training)
     else:
         labels = _read_raster(path, open_raster(path, layer, 2, option), scene)
     if not len(labels.positions):

@@ -15,6 +15,7 @@ from rasterio.transform import Affine
 
 from hyperpursuit.methods.image import Window
 from hyperpursuit.scenes.choice import choose
+from hyperpursuit.scenes.gdal import quiet_gdal
 from hyperpursuit.scenes.labels import Labels, require_class_numbers
 from hyperpursuit.scenes.raster import Raster
 
@@ -23,13 +24,19 @@ _STRIP_PIXELS = 2**24
 
 
 def burn_shapes(
-    path: Path, scene: Raster, class_field: str | None, layer: str | None, option: str
+    path: Path,
+    scene: Raster,
+    class_field: str | None,
+    layer: str | None,
+    option: str,
+    for_training: bool,
 ) -> Labels:
     """Label the pixels whose centres lie in a polygon, and those under a point or a line."""
     crs, shapes, classes = _read(path, class_field, layer, option)
     numbers, names = _numbered(classes, path)
     shapes = shapely.transform(shapes, lambda points: _to_pixels(points, crs, scene, path))
-    burnt = [_burn(shape, scene) for shape in shapes]
+    with quiet_gdal():
+        burnt = [_burn(shape, scene) for shape in shapes]
     sizes = np.array([len(pixels) for pixels in burnt], int)
     if not sizes.any():
         raise ValueError(
@@ -44,7 +51,8 @@ def burn_shapes(
     if claims.max() > 1:
         notes.append(f"{np.sum(claims > 1)} pixels lie in shapes of two classes, and are left out")
     values = (pairs[first] % 2**16).astype(np.int32)[claims == 1]
-    for lost in sorted(set(numbers) - set(values.tolist())) if option == "--train-layer" else []:
+    lost = min(set(numbers) - set(np.unique(values).tolist()), default=0)
+    if lost and for_training:
         raise ValueError(
             f"Every shape of class {names.get(lost, lost)} in {path} lies outside the scene, or "
             "under another class. Move them, or delete them."
