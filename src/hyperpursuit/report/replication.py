@@ -13,7 +13,7 @@ from hyperpursuit.replication.aviris.comparisons import COMPARISONS
 from hyperpursuit.report.catalogue import Output
 from hyperpursuit.report.findings import Findings
 from hyperpursuit.report.folder import exhibits
-from hyperpursuit.report.generated import advantage, corrected_errata, errata
+from hyperpursuit.report.generated import corrected_errata, errata
 from hyperpursuit.report.headline import headline
 from hyperpursuit.report.page import Card, Listing, fill, render_page
 
@@ -58,7 +58,6 @@ def replication_report(
         claims=claims,
         meanings=MEANINGS,
         headline=headline(evidence),
-        advantage=advantage(evidence),
         wrong=corrected_errata(evidence),
         wrong_table=errata(evidence),
         deviations=re.sub(r"^#", "##", deviations, flags=re.MULTILINE),
