@@ -62,12 +62,12 @@ def classify(
     _refuse_echo_confidence(job, settings.echo)
     unwanted = scene.unwanted_bands(drop_bands)
     training, omitted = gather_training(scene, labels.positions, labels.values, unwanted)
-    legend = legend_of(training.classes.tolist(), labels.names, labels.colours)
-    model, method = fit_method(scene, training, settings, job.progress)
-    saved = SavedModel(model, legend, signature_of(scene, training.bands, training.spectra), method)
     shared = 0
     if test:
         test, shared = _without(test, labels)
+    legend = legend_of(training.classes.tolist(), labels.names, labels.colours)
+    model, method = fit_method(scene, training, settings, job.progress)
+    saved = SavedModel(model, legend, signature_of(scene, training.bands, training.spectra), method)
     summary, mapped = _map(job, scene, saved, training.seeds, test)
     summary["dropped_bands"] = {why: [b + 1 for b in bands] for why, bands in omitted.bands.items()}
     summary["training"] = {

@@ -29,24 +29,24 @@ def _principal_components(
 
 _FULL = Recipe()
 *_WEAKER, (_FEATURE_STEPS, _POSTERIOR_STEPS, _PULL) = _FULL.levels
-# Each part that is taken out, the recipe without it, and whether it bears on the spatial map.
+# Each part that is taken out, and the recipe without it.
 ABLATIONS = {
-    "noise ordering": (Recipe(reduction=_principal_components), True),
-    "heavy tails": (Recipe(degrees=1e6), True),
-    "mixing of shapes": (Recipe(mixed=1), True),
-    "smoothing of features": (Recipe(levels=[_WEAKER[0], (0, _POSTERIOR_STEPS, _PULL)]), True),
-    "smoothing of posteriors": (Recipe(levels=[*_WEAKER, (_FEATURE_STEPS, 0, _PULL)]), True),
-    "pull of labels": (Recipe(levels=[*_WEAKER, (_FEATURE_STEPS, _POSTERIOR_STEPS, 0)]), True),
-    "validation of neighbours": (Recipe(levels=_FULL.levels[-1:]), True),
-    "adoption of neighbours": (Recipe(adopt_above=1), False),
+    "noise ordering": Recipe(reduction=_principal_components),
+    "heavy tails": Recipe(degrees=1e6),
+    "mixing of shapes": Recipe(mixed=1),
+    "smoothing of features": Recipe(levels=[_WEAKER[0], (0, _POSTERIOR_STEPS, _PULL)]),
+    "smoothing of posteriors": Recipe(levels=[*_WEAKER, (_FEATURE_STEPS, 0, _PULL)]),
+    "pull of labels": Recipe(levels=[*_WEAKER, (_FEATURE_STEPS, _POSTERIOR_STEPS, 0)]),
+    "validation of neighbours": Recipe(levels=_FULL.levels[-1:]),
+    names.ADOPTION: Recipe(adopt_above=1),
 }
 
 
 def contest(
-    scene: Scene, name: str, case: Mapping[str, Any], split: str, seeds: Sequence[int], guard: int
+    scene: Scene, case: Mapping[str, Any], split: str, seeds: Sequence[int], guard: int
 ) -> tuple[pd.DataFrame, dict[str, np.ndarray]]:
     """Return every contender's accuracy on each seed, and the first seed's maps."""
-    rows = []
+    name, rows = case["name"], []
     shown: dict[str, np.ndarray] = {}
     for seed in seeds:
         own, pixels = draw_case(scene, case, split, seed, guard)
@@ -78,7 +78,9 @@ def _auto_maps(scene: Scene, split: Split) -> Maps:
     image = ArrayImage(scene.cube)
     training = gather_training(image, split.train, scene.labels.flat[split.train])[0]
     variants = {names.AUTO: (_FULL, True), names.PER_PIXEL: (_FULL, False)}
-    variants |= {f"without {part}": variant for part, variant in ABLATIONS.items()}
+    variants |= {
+        f"without {part}": (recipe, part != names.ADOPTION) for part, recipe in ABLATIONS.items()
+    }
     for name, (recipe, spatial) in variants.items():
         model = fit_auto(image, training, spatial, recipe)[0]
         yield name, class_numbers(model, image, training.seeds, training.classes)

@@ -10,8 +10,6 @@ from hyperpursuit.experiments import names
 from hyperpursuit.mathematics.intervals import Estimate, mean_interval, summarise
 
 _DRAW = ["group", "case", "split", "seed"]
-# The ablations that bear on the per-pixel map alone.
-_PER_PIXEL_PARTS = ("without adoption of neighbours",)
 
 
 def summarise_contests(
@@ -77,6 +75,6 @@ def _gains(wide: pd.DataFrame) -> Iterator[dict[str, Any]]:
 def _ablation(wide: pd.DataFrame) -> Iterator[dict[str, Any]]:
     for (group, split), part in wide.groupby(["group", "split"], sort=False):
         for method in (column for column in wide if column.startswith("without ")):
-            whole = names.PER_PIXEL if method in _PER_PIXEL_PARTS else names.AUTO
+            whole = names.PER_PIXEL if method == f"without {names.ADOPTION}" else names.AUTO
             ratio = error_ratio(part, method, whole)
             yield {"group": group, "split": split, "method": method, **ratio._asdict()}

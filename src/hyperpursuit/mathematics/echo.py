@@ -33,6 +33,14 @@ class EchoStep:
         if not (0 <= self.homogeneity < 1 and self.annexation >= 0):
             raise ValueError("homogeneity must lie in [0, 1), and annexation must not be negative.")
 
+    def decide(
+        self, distances: np.ndarray, scores: ClassScores, threshold: float | None, columns: int
+    ) -> np.ndarray:
+        """Return the decisions for an image whose D, one row a pixel, is already at hand."""
+        fields = Fields(self, scores, threshold, columns)
+        (decisions,) = fields.resolve([fields.push(distances)])
+        return decisions
+
     def classify(
         self,
         image: np.ndarray,

@@ -1,5 +1,6 @@
 """Project pixels, measure their Mahalanobis distances, and find their nearest class."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -75,13 +76,17 @@ class Distances:
         terms = np.column_stack(
             [
                 penalties,
-                rounding * np.sqrt(np.einsum("cij,cij->c", self._weights, self._weights)),
+                rounding * self._weight_norms,
                 rounding * np.linalg.norm(self._offsets, axis=1),
                 np.full(len(penalties), rounding),
                 rounding * (1 + penalties),
             ]
         ).astype(np.float32)
         return _run(tiles.nearest, pixels, self._panels(np.float32), (), np.int16, terms, limit)
+
+    @cached_property
+    def _weight_norms(self) -> np.ndarray:
+        return np.sqrt(np.einsum("cij,cij->c", self._weights, self._weights))
 
     def _panels(self, dtype: type) -> Panels:
         if dtype not in self._made:

@@ -80,8 +80,8 @@ def decisions_at(
             window = window._replace(
                 top=window.top // width * width, left=window.left // width * width
             )
-            fields = Fields(model.spatial, scores, model.threshold, window.shape[1])
-            (found,) = fields.resolve([fields.push(_distances(model, image, window))])
+            distances = _distances(model, image, window)
+            found = model.spatial.decide(distances, scores, model.threshold, window.shape[1])
         else:
             found = _map_window(model, image, seeds, False, window)[0]
         decisions[members] = found[rows[members] - window.top, columns[members] - window.left]

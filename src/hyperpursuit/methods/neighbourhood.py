@@ -92,15 +92,14 @@ def step_costs(contrasts: np.ndarray) -> np.ndarray:
 def nearness(
     seeds: Seeds, index: int, costs: np.ndarray, tolls: np.ndarray | None = None
 ) -> np.ndarray:
-    """Return how near, from 0 to 1, each pixel lies to the seeds of one class."""
+    """Return how near, from 0 to 1, each pixel lies to the seeds of a class that has some."""
     own, shape = seeds.members == index, costs.shape[1:]
     distances = np.ones(shape, np.float32)
-    if own.any():
-        distances[seeds.rows[own], seeds.columns[own]] = 0
-        near = around(seeds.rows[own], seeds.columns[own])
-        box = near.grown(PULL_REACH, Window(0, shape[0], 0, shape[1])).slices()
-        part = distances[box].copy()
-        paid = np.zeros_like(part) if tolls is None else tolls[box].astype(np.float32)
-        spread(part, np.ascontiguousarray(costs[:, *box]), paid)
-        distances[box] = part
+    distances[seeds.rows[own], seeds.columns[own]] = 0
+    near = around(seeds.rows[own], seeds.columns[own])
+    box = near.grown(PULL_REACH, Window(0, shape[0], 0, shape[1])).slices()
+    part = distances[box].copy()
+    paid = np.zeros_like(part) if tolls is None else tolls[box].astype(np.float32)
+    spread(part, np.ascontiguousarray(costs[:, *box]), paid)
+    distances[box] = part
     return 1 - distances.astype(float)

@@ -48,7 +48,7 @@ class Plan:
         seeds = list(range(own["first_seed"], own["first_seed"] + own["seeds"]))
         return {
             (str(place), split, str(batch)): {
-                "name": case["name"], "case": case, "split": split, "seeds": some, "guard": guard,
+                "case": case, "split": split, "seeds": some, "guard": guard,
             }
             for place, case in enumerate(own["cases"])
             for split in ("fields", "random")

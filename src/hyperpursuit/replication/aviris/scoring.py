@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from hyperpursuit.mathematics.agreement import confusion_counts, overall_accuracy
-from hyperpursuit.mathematics.echo import EchoStep, Fields
+from hyperpursuit.mathematics.echo import EchoStep
 from hyperpursuit.mathematics.mahalanobis import Projector
 from hyperpursuit.mathematics.scores import moment_scores
 from hyperpursuit.mathematics.statistics import class_statistics
@@ -69,7 +69,8 @@ def _class_maps(
     distances = scores.distances(pixels)
     decisions = {f"ML{name}": scores.decide(distances, level) for name, level in levels.items()}
     for name, level in levels.items():
-        fields = Fields(EchoStep(**echo), scores, level, scene.labels.shape[1])
-        (decisions[f"ECHO{name}"],) = fields.resolve([fields.push(distances)])
+        decisions[f"ECHO{name}"] = EchoStep(**echo).decide(
+            distances, scores, level, scene.labels.shape[1]
+        )
     labels = np.append(statistics.classes, [0, 0])  # For no-data and rejected pixels.
     return {name: labels[found].reshape(scene.labels.shape) for name, found in decisions.items()}
