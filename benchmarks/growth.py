@@ -7,11 +7,11 @@ from inputs import made_up
 from threadpoolctl import threadpool_limits
 from timing import best_times
 
-from hyperpursuit.methods.fitting import fit_method
-from hyperpursuit.methods.image import ArrayImage
-from hyperpursuit.methods.mapping import map_strips
-from hyperpursuit.methods.settings import Settings
-from hyperpursuit.methods.training import gather_training
+from hyperpursuit.assessment.estimate import fit_method
+from hyperpursuit.core.labels import gather_training
+from hyperpursuit.core.mapping import map_strips
+from hyperpursuit.core.scene import ArrayImage
+from hyperpursuit.core.settings import Settings
 
 METHODS = {name: Settings(name) for name in ("ml", "da", "db", "nwfe", "ppda", "auto")} | {
     "da, ECHO": Settings("da", echo=True),

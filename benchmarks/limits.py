@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_limits
 from timing import best_times
 
 from hyperpursuit import GaussianClassifier
-from hyperpursuit.mathematics.vectors import filled, load, multiply_add, store
+from hyperpursuit.kernels.simd import filled, load, multiply_add, store
 
 _STEPS, _SUMS, _LANES = 10**7, 6, 16
 

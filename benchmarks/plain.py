@@ -5,7 +5,7 @@ from itertools import combinations, pairwise
 import numpy as np
 from scipy import linalg, stats
 
-from hyperpursuit.mathematics.pursuit.search import even_edges
+from hyperpursuit.core.pursuit.search import even_edges
 
 
 class PlainPursuit:

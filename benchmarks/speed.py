@@ -17,9 +17,9 @@ from threadpoolctl import threadpool_limits
 from timing import best_times
 
 import hyperpursuit as hp
+from hyperpursuit.core.pursuit.search import Search
+from hyperpursuit.core.statistics import class_statistics
 from hyperpursuit.experiments.peers import searched_svm
-from hyperpursuit.mathematics.pursuit.search import Search
-from hyperpursuit.mathematics.statistics import class_statistics
 
 spectral.settings.show_progress = False
 logging.getLogger("spectral").setLevel(logging.ERROR)

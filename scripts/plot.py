@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from hyperpursuit.plots.style import render
+from hyperpursuit.render.style import render
 from hyperpursuit.workflow.files import read, write
 from hyperpursuit.workflow.jobs import library_function, logged
 

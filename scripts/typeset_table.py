@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from hyperpursuit.report.tables import to_latex, to_markdown
+from hyperpursuit.render.tables import to_latex, to_markdown
 from hyperpursuit.workflow.files import read, write
 from hyperpursuit.workflow.jobs import logged
 

@@ -6,15 +6,16 @@ from scipy import linalg, stats
 from scipy.spatial.distance import cdist
 
 from hyperpursuit import AutoClassifier, open_scene
+from hyperpursuit.auto import ellipsoids
+from hyperpursuit.auto.mnf import noise_ordered
+from hyperpursuit.auto.selection import choose_trial
+from hyperpursuit.core import mapping
+from hyperpursuit.core.folds import Fold, spatial_blocks, spatial_folds
+from hyperpursuit.core.labels import gather_training
+from hyperpursuit.core.scene import ArrayImage
 from hyperpursuit.experiments import peers
 from hyperpursuit.experiments.simulated import simulated_scene
 from hyperpursuit.experiments.summary import error_ratio
-from hyperpursuit.mathematics.noise import noise_ordered
-from hyperpursuit.methods import ellipsoids, mapping
-from hyperpursuit.methods.folds import Fold, spatial_blocks, spatial_folds
-from hyperpursuit.methods.image import ArrayImage
-from hyperpursuit.methods.training import gather_training
-from hyperpursuit.methods.trials import choose_trial
 from hyperpursuit.splits import ClassPlan, field_split, random_split
 
 

@@ -18,10 +18,11 @@ from sklearn import metrics
 from sklearn.pipeline import make_pipeline
 
 import hyperpursuit as hp
-from hyperpursuit.commands.main import main
-from hyperpursuit.methods import image, training
-from hyperpursuit.scenes.model_file import load_model
-from hyperpursuit.scenes.sidecar import read_names, with_names
+from hyperpursuit.cli.main import main
+from hyperpursuit.core import labels as training
+from hyperpursuit.core import scene as image
+from hyperpursuit.io.model_file import load_model
+from hyperpursuit.io.sidecar import read_names, with_names
 from hyperpursuit.splits import ClassPlan, field_split
 
 NUMBERS = {2: 2, 3: 7, 6: 300, 11: 11}
@@ -338,7 +339,7 @@ def test_a_terminal_gets_a_progress_bar(files):
     ours, theirs = pty.openpty()
     code = (
         "import time, termios; termios.tcsetwinsize(2, (24, 80))\n"
-        "from hyperpursuit.commands.main import _progress\n"
+        "from hyperpursuit.cli.main import _progress\n"
         "for _ in _progress(range(3), 3, 'Mapping'): time.sleep(0.2)"
     )
     subprocess.run([sys.executable, "-c", code], stderr=theirs, check=True)

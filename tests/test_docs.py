@@ -11,9 +11,9 @@ import pytest
 import yaml
 from conftest import ROOT
 
+from hyperpursuit.core.settings import METHODS
 from hyperpursuit.elliptical import custom
 from hyperpursuit.estimators import classifiers
-from hyperpursuit.methods.settings import METHODS
 from hyperpursuit.workflow.config import validate
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

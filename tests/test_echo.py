@@ -5,7 +5,7 @@ from scipy import stats
 from sklearn.pipeline import make_pipeline
 
 from hyperpursuit import DiscriminantFeatures, Echo, GaussianClassifier
-from hyperpursuit.mathematics import echo
+from hyperpursuit.core import echo
 
 NEIGHBOURS = [(0, -1), (-1, 0), (-1, -1), (-1, 1)]
 

@@ -19,7 +19,7 @@ from hyperpursuit import (
     ProjectionPursuit,
     SingularCovarianceError,
 )
-from hyperpursuit.mathematics.statistics import sample_covariance
+from hyperpursuit.core.statistics import sample_covariance
 
 EXTRACTORS = [
     ProjectionPursuit,

@@ -13,8 +13,8 @@ from hyperpursuit import (
     LeaveOneOutCovariance,
     NonparametricWeightedFeatures,
 )
+from hyperpursuit.core.looc import _score_of, leave_one_out_mixtures
 from hyperpursuit.elliptical import Custom, Gamma, Normal, PearsonII, PearsonVII
-from hyperpursuit.mathematics.looc import _score_of, leave_one_out_mixtures
 
 
 def mixture(alpha, own, common, own_diagonal, common_diagonal):

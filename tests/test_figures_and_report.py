@@ -10,12 +10,12 @@ from conftest import ROOT
 from matplotlib.text import Text
 from playwright.sync_api import sync_playwright
 
-from hyperpursuit.plots.style import render
+from hyperpursuit.render.page import Card, Exhibit, fill, render_page
+from hyperpursuit.render.style import render
+from hyperpursuit.render.tables import to_latex, to_markdown
 from hyperpursuit.report.catalogue import data_of, load_catalogue
 from hyperpursuit.report.notebooks import execute, notebook_page
-from hyperpursuit.report.page import Card, Exhibit, fill, render_page
 from hyperpursuit.report.replication import replication_report
-from hyperpursuit.report.tables import to_latex, to_markdown
 from hyperpursuit.workflow.files import read
 from hyperpursuit.workflow.jobs import library_function
 from hyperpursuit.workflow.provenance import provenance

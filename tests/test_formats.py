@@ -7,8 +7,8 @@ from numpy.testing import assert_array_equal
 from scipy.io import savemat
 
 from hyperpursuit import open_scene
-from hyperpursuit.methods import image
-from hyperpursuit.methods.image import Window
+from hyperpursuit.core import scene as image
+from hyperpursuit.core.scene import Window
 
 CUBE = np.random.default_rng(0).integers(-500, 9000, (37, 41, 5)).astype(np.int16)
 

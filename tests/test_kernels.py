@@ -14,10 +14,10 @@ from scipy.sparse.csgraph import dijkstra
 from threadpoolctl import threadpool_limits
 
 from hyperpursuit import GaussianClassifier
-from hyperpursuit.mathematics import parallel
-from hyperpursuit.mathematics.mahalanobis import Projector
-from hyperpursuit.mathematics.neighbours import smooth, spread, squared_steps
-from hyperpursuit.mathematics.tiles import UNSURE
+from hyperpursuit.kernels import threads as parallel
+from hyperpursuit.kernels.diffusion import smooth, spread, squared_steps
+from hyperpursuit.kernels.mahalanobis import Projector
+from hyperpursuit.kernels.pixel_loops import UNSURE
 
 
 def plain_costs(model, X):
@@ -152,7 +152,7 @@ def test_kernels_work_from_a_read_only_install(has_home, tmp_path):
     (package / "mathematics/__pycache__").touch()
     (tmp_path / "home").mkdir() if has_home else (tmp_path / "home").touch()
     code = (
-        "import numpy as np; from hyperpursuit.mathematics.neighbours import spread\n"
+        "import numpy as np; from hyperpursuit.kernels.diffusion import spread\n"
         "d = np.array([[0, 9]], 'f4'); spread(d, np.ones((2, 1, 2), 'f4'), 0 * d)\n"
         "print(d[0, 1], len(spread.stats.cache_hits))"
     )

@@ -9,7 +9,7 @@ from rasterio import warp
 from rasterio.transform import Affine
 
 from hyperpursuit import open_scene
-from hyperpursuit.scenes.labels import read_labels, renumbered
+from hyperpursuit.io.labels import read_labels, renumbered
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from plain import PlainPursuit
 
 from hyperpursuit import DiagonalShrinkage, GaussianClassifier, ProjectionPursuit
 from hyperpursuit.bhattacharyya import bhattacharyya
-from hyperpursuit.mathematics.pursuit.search import even_edges
+from hyperpursuit.core.pursuit.search import even_edges
 from hyperpursuit.splits import ClassPlan, random_split
 
 

@@ -6,14 +6,13 @@ from scipy import stats
 from sklearn.metrics import cohen_kappa_score
 
 from hyperpursuit import GaussianClassifier
-from hyperpursuit.elliptical import PearsonVII
-from hyperpursuit.mathematics.agreement import (
+from hyperpursuit.assessment.agreement import (
     confusion_counts,
     kappa,
     ks_distance,
     overall_accuracy,
 )
-from hyperpursuit.mathematics.intervals import mean_interval
+from hyperpursuit.elliptical import PearsonVII
 from hyperpursuit.replication.aviris.chains import fit_direct
 from hyperpursuit.replication.aviris.comparisons import COMPARISONS
 from hyperpursuit.replication.aviris.diagnostics import normal_rejection
@@ -21,6 +20,7 @@ from hyperpursuit.replication.aviris.draws import draw
 from hyperpursuit.replication.aviris.ellipses import fit_pearson7, left_out
 from hyperpursuit.replication.aviris.pursuit_chains import fit_pursuit
 from hyperpursuit.replication.aviris.scoring import score
+from hyperpursuit.studies.intervals import mean_interval
 from hyperpursuit.workflow.plan import Plan
 
 

@@ -5,9 +5,9 @@ import pytest
 from numpy.testing import assert_array_equal
 from scipy.spatial.distance import cdist
 
+from hyperpursuit.io.indian_pines import INDIAN_PINES, read_scene
 from hyperpursuit.repair import repair, restore
 from hyperpursuit.replication.aviris.draws import draw
-from hyperpursuit.scenes.labelled import INDIAN_PINES, read_scene
 from hyperpursuit.splits import ClassPlan, field_split, random_split
 
 

@@ -15,7 +15,7 @@ import pytest
 import yaml
 from conftest import ROOT, write_tiff
 
-from hyperpursuit.scenes.sidecar import with_names
+from hyperpursuit.io.sidecar import with_names
 from hyperpursuit.workflow.dependencies import library_files, module_files
 from hyperpursuit.workflow.files import read
 from hyperpursuit.workflow.lock import lock_folder

@@ -4,6 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from hyperpursuit.core.statistics import (
+        SingularCovarianceError as SingularCovarianceError,
+    )
     from hyperpursuit.estimators.auto import AutoClassifier as AutoClassifier
     from hyperpursuit.estimators.classifiers import EllipticalClassifier as EllipticalClassifier
     from hyperpursuit.estimators.classifiers import GaussianClassifier as GaussianClassifier
@@ -18,11 +21,8 @@ if TYPE_CHECKING:
         NonparametricWeightedFeatures as NonparametricWeightedFeatures,
     )
     from hyperpursuit.estimators.pursuit import ProjectionPursuit as ProjectionPursuit
-    from hyperpursuit.mathematics.statistics import (
-        SingularCovarianceError as SingularCovarianceError,
-    )
-    from hyperpursuit.scenes.formats import open_scene as open_scene
-    from hyperpursuit.scenes.labelled import load_indian_pines as load_indian_pines
+    from hyperpursuit.io.formats import open_scene as open_scene
+    from hyperpursuit.io.indian_pines import load_indian_pines as load_indian_pines
 
 # Loaded on first use, so that a job that only plots pays for neither scikit-learn nor Numba.
 EXPORTS = {
@@ -36,9 +36,9 @@ EXPORTS = {
     "LeaveOneOutCovariance": "hyperpursuit.estimators.covariance",
     "NonparametricWeightedFeatures": "hyperpursuit.estimators.extractors",
     "ProjectionPursuit": "hyperpursuit.estimators.pursuit",
-    "SingularCovarianceError": "hyperpursuit.mathematics.statistics",
-    "load_indian_pines": "hyperpursuit.scenes.labelled",
-    "open_scene": "hyperpursuit.scenes.formats",
+    "SingularCovarianceError": "hyperpursuit.core.statistics",
+    "load_indian_pines": "hyperpursuit.io.indian_pines",
+    "open_scene": "hyperpursuit.io.formats",
 }
 __all__ = list(EXPORTS)
 

@@ -1,3 +1,3 @@
-from hyperpursuit.commands.main import run
+from hyperpursuit.cli.main import run
 
 run()

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hyperpursuit.mathematics.matrices import half_log_det, regular_whitener
+from hyperpursuit.core.matrices import half_log_det, regular_whitener
 
 
 class Bhattacharyya(NamedTuple):

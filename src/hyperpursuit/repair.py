@@ -7,7 +7,7 @@ counts. In its low byte it costs 3, too few to tell from noise, and those are le
 
 import numpy as np
 
-from hyperpursuit.mathematics.statistics import sample_covariance
+from hyperpursuit.core.statistics import sample_covariance
 from hyperpursuit.splits import Scene
 
 LOST_BYTE, SUBSTITUTE = 0x0D, 0x0A

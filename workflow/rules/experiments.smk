@@ -19,7 +19,7 @@ rule scene:
         runtime=15,
     params:
         call=lambda w: call(
-            "scenes.labelled.read_scene", files=config["scenes"][w.scene]["files"]
+            "io.indian_pines.read_scene", files=config["scenes"][w.scene]["files"]
         ),
     script:
         "../../scripts/compute.py"

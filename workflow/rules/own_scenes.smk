@@ -25,7 +25,7 @@ rule own_scene:
         mem_mb=memory,
         runtime=15,
     params:
-        call=lambda w: call("scenes.own.read_own_scene", **PLAN.own_files(w.scene)),
+        call=lambda w: call("io.own.read_own_scene", **PLAN.own_files(w.scene)),
     script:
         "../../scripts/compute.py"
 
@@ -46,7 +46,7 @@ rule example:
         runtime=15,
     params:
         call=call(
-            "scenes.example.example_files",
+            "io.example.example_files",
             classes=PLAN.example_classes(),
             guard=config["guard"],
             seed=config["first_seed"],

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from hyperpursuit.claims.verdicts import Evidence, Judged, Standards, formula_verdict, ocr_note
-from hyperpursuit.mathematics.intervals import Estimate
+from hyperpursuit.studies.intervals import Estimate
 
 
 def errata_claims(evidence: Evidence, source: str, standards: Standards) -> Iterator[Judged]:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from hyperpursuit.claims.verdicts import Evidence, Judged, Standards, measured
-from hyperpursuit.mathematics.intervals import Estimate
 from hyperpursuit.replication.aviris.comparisons import COMPARISONS
 from hyperpursuit.replication.aviris.records import FIXED, REDUCED
+from hyperpursuit.studies.intervals import Estimate
 
 
 def experiment_claims(evidence: Evidence, standards: Standards) -> Iterator[Judged]:

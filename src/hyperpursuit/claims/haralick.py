@@ -12,7 +12,7 @@ from hyperpursuit.claims.verdicts import (
     measured,
     ocr_note,
 )
-from hyperpursuit.mathematics.intervals import Estimate
+from hyperpursuit.studies.intervals import Estimate
 
 _ERRATUM_OF_ROW = {
     (1, "Gamma"): "H2",

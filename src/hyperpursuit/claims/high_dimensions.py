@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from hyperpursuit.claims.verdicts import Evidence, Judged, Standards, formula_verdict, measured
-from hyperpursuit.mathematics.intervals import Estimate, mean_interval, summarise
+from hyperpursuit.studies.intervals import Estimate, mean_interval, summarise
 
 
 def geometry_claims(evidence: Evidence) -> Iterator[Judged]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from hyperpursuit.mathematics.intervals import Estimate
+from hyperpursuit.studies.intervals import Estimate
 
 # Result tables, keyed by their path under results/, less ".csv".
 Evidence = Mapping[str, pd.DataFrame]

@@ -7,10 +7,10 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
-from hyperpursuit.methods.auto import fit_auto
-from hyperpursuit.methods.image import ArrayImage, Image
-from hyperpursuit.methods.mapping import class_numbers, posterior_image
-from hyperpursuit.methods.training import Seeds, gather_training
+from hyperpursuit.auto.fit import fit_auto
+from hyperpursuit.core.labels import Seeds, gather_training
+from hyperpursuit.core.mapping import class_numbers, posterior_image
+from hyperpursuit.core.scene import ArrayImage, Image
 
 
 class AutoClassifier(BaseEstimator):

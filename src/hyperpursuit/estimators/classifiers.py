@@ -9,6 +9,9 @@ from scipy import special
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils._param_validation import Interval, StrOptions
 
+from hyperpursuit.core.scores import NO_DATA, ClassScores, moment_scores
+from hyperpursuit.core.statistics import ClassStatistics
+from hyperpursuit.core.student_t import pearson_scores
 from hyperpursuit.elliptical import Form
 from hyperpursuit.estimators.training import (
     COVARIANCE_ESTIMATOR,
@@ -17,11 +20,8 @@ from hyperpursuit.estimators.training import (
     regulariser_of,
     training_statistics,
 )
-from hyperpursuit.mathematics.heavy_tails import pearson_scores
-from hyperpursuit.mathematics.mahalanobis import not_finite, require_finite
-from hyperpursuit.mathematics.parallel import one_blas_thread
-from hyperpursuit.mathematics.scores import NO_DATA, ClassScores, moment_scores
-from hyperpursuit.mathematics.statistics import ClassStatistics
+from hyperpursuit.kernels.mahalanobis import not_finite, require_finite
+from hyperpursuit.kernels.threads import one_blas_thread
 
 
 class _LikelihoodClassifier(ClassifierMixin, BaseEstimator):

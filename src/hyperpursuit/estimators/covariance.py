@@ -9,8 +9,8 @@ from sklearn.base import BaseEstimator
 from sklearn.utils._param_validation import Interval
 from sklearn.utils.validation import validate_data
 
-from hyperpursuit.mathematics.looc import leave_one_out_mixtures
-from hyperpursuit.mathematics.statistics import sample_covariance, shrink_to_diagonal
+from hyperpursuit.core.looc import leave_one_out_mixtures
+from hyperpursuit.core.statistics import sample_covariance, shrink_to_diagonal
 
 
 class DiagonalShrinkage(BaseEstimator):

@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_is_fitted
 
+from hyperpursuit.core.echo import EchoStep
 from hyperpursuit.estimators.classifiers import GaussianClassifier
-from hyperpursuit.mathematics.echo import EchoStep
 
 
 @dataclass(frozen=True)

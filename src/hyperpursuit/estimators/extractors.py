@@ -6,12 +6,12 @@ from typing import Any, ClassVar, Self
 from numpy.typing import ArrayLike
 from sklearn.utils._param_validation import Interval, StrOptions
 
+from hyperpursuit.core.decision_boundary import boundary_directions
+from hyperpursuit.core.discriminant import discriminant_directions, needed_shrinkage
+from hyperpursuit.core.nwfe import weighted_count, weighted_directions
 from hyperpursuit.estimators.projection import EigenProjection
 from hyperpursuit.estimators.training import regulariser_of, training_statistics
-from hyperpursuit.mathematics.decision_boundary import boundary_directions
-from hyperpursuit.mathematics.discriminant import discriminant_directions, needed_shrinkage
-from hyperpursuit.mathematics.nwfe import weighted_count, weighted_directions
-from hyperpursuit.mathematics.parallel import one_blas_thread
+from hyperpursuit.kernels.threads import one_blas_thread
 
 
 class DiscriminantFeatures(EigenProjection):

@@ -9,9 +9,9 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, Transfo
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils._param_validation import Interval, StrOptions
 
+from hyperpursuit.core.directions import COMPLETIONS, Directions
 from hyperpursuit.estimators.training import COVARIANCE_ESTIMATOR, PRIORS, pixels_to_score
-from hyperpursuit.mathematics.directions import COMPLETIONS, Directions
-from hyperpursuit.mathematics.mahalanobis import Projector, require_finite
+from hyperpursuit.kernels.mahalanobis import Projector, require_finite
 
 
 class LinearProjection(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):

@@ -5,11 +5,11 @@ from typing import Any, ClassVar, Self
 from numpy.typing import ArrayLike
 from sklearn.utils._param_validation import StrOptions
 
+from hyperpursuit.core.pursuit.candidates import CANDIDATE_SETS
+from hyperpursuit.core.pursuit.projection import pursue
 from hyperpursuit.estimators.projection import LinearProjection
 from hyperpursuit.estimators.training import training_statistics
-from hyperpursuit.mathematics.parallel import one_blas_thread
-from hyperpursuit.mathematics.pursuit.candidates import CANDIDATE_SETS
-from hyperpursuit.mathematics.pursuit.projection import pursue
+from hyperpursuit.kernels.threads import one_blas_thread
 
 
 class ProjectionPursuit(LinearProjection):

@@ -8,9 +8,9 @@ from sklearn.utils._param_validation import HasMethods
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from hyperpursuit.core.looc import leave_one_out_covariances
+from hyperpursuit.core.statistics import ClassStatistics, Regulariser, class_statistics
 from hyperpursuit.estimators.covariance import LeaveOneOutCovariance
-from hyperpursuit.mathematics.looc import leave_one_out_covariances
-from hyperpursuit.mathematics.statistics import ClassStatistics, Regulariser, class_statistics
 
 COVARIANCE_ESTIMATOR = [HasMethods("fit"), None]
 PRIORS = ["array-like", None]

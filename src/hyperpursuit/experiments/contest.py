@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 from scipy import linalg
 
+from hyperpursuit.auto.fit import Recipe, fit_auto
+from hyperpursuit.core.labels import gather_training
+from hyperpursuit.core.mapping import class_numbers
+from hyperpursuit.core.scene import ArrayImage
 from hyperpursuit.experiments import names, peers
 from hyperpursuit.experiments.cases import draw_case
-from hyperpursuit.methods.auto import Recipe, fit_auto
-from hyperpursuit.methods.image import ArrayImage
-from hyperpursuit.methods.mapping import class_numbers
-from hyperpursuit.methods.training import gather_training
 from hyperpursuit.splits import Scene, Split
 
 Maps = Iterator[tuple[str, np.ndarray]]

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from hyperpursuit.experiments import names
-from hyperpursuit.mathematics.intervals import Estimate, mean_interval, summarise
+from hyperpursuit.studies.intervals import Estimate, mean_interval, summarise
 
 _DRAW = ["group", "case", "split", "seed"]
 

@@ -6,8 +6,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from hyperpursuit.mathematics.intervals import summarise
-from hyperpursuit.plots import style
+from hyperpursuit.render import style
+from hyperpursuit.studies.intervals import summarise
 
 
 def by_classifier(table: pd.DataFrame) -> Figure:

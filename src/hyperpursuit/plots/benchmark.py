@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from hyperpursuit.plots import style
+from hyperpursuit.render import style
 
 
 def ratios(table: pd.DataFrame) -> Figure:

@@ -4,9 +4,9 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from hyperpursuit.mathematics.intervals import summarise
-from hyperpursuit.plots import style
+from hyperpursuit.render import style
 from hyperpursuit.replication.aviris.records import choice_name
+from hyperpursuit.studies.intervals import summarise
 
 
 def comparisons(table: pd.DataFrame) -> Figure:

@@ -5,7 +5,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from hyperpursuit.experiments import names
-from hyperpursuit.plots import style
+from hyperpursuit.render import style
 
 _COLOURS = {
     names.FOREST: style.GREY,

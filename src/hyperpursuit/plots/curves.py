@@ -3,9 +3,9 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
-from hyperpursuit.mathematics.intervals import summarise
-from hyperpursuit.plots import style
+from hyperpursuit.render import style
 from hyperpursuit.replication.aviris.comparisons import gains_by_size
+from hyperpursuit.studies.intervals import summarise
 
 
 def hughes(table: pd.DataFrame) -> Figure:

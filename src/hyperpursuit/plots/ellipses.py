@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 from matplotlib.figure import Figure
 
-from hyperpursuit.plots import style
+from hyperpursuit.render import style
 
 _LAWS: dict[str, dict[str, Any]] = {
     "observed": {"color": style.BLACK, "ls": "", "marker": "o", "ms": 1.8, "zorder": 3},

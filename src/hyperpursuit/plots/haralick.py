@@ -3,8 +3,8 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
-from hyperpursuit.plots import style
-from hyperpursuit.plots.style import BLACK, BLUE, GREY, RED
+from hyperpursuit.render import style
+from hyperpursuit.render.style import BLACK, BLUE, GREY, RED
 
 
 def bound_by_distance(table: pd.DataFrame) -> Figure:

@@ -5,7 +5,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from hyperpursuit.plots import style
+from hyperpursuit.render import style
 
 
 def class_maps(table: pd.DataFrame, counts: pd.DataFrame) -> Figure:

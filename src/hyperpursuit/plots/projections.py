@@ -3,7 +3,7 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
-from hyperpursuit.plots import style
+from hyperpursuit.render import style
 
 
 def histograms(table: pd.DataFrame) -> Figure:

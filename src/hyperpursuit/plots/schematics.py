@@ -5,8 +5,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import FancyBboxPatch
 
-from hyperpursuit.plots import style
-from hyperpursuit.plots.style import BLACK, BLUE, GREY, RED
+from hyperpursuit.render import style
+from hyperpursuit.render.style import BLACK, BLUE, GREY, RED
 
 Point = tuple[float, float]
 

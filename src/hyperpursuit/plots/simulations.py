@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import pandas as pd
 from matplotlib.figure import Figure
 
-from hyperpursuit.mathematics.intervals import summarise
-from hyperpursuit.plots import style
+from hyperpursuit.render import style
+from hyperpursuit.studies.intervals import summarise
 
 
 def accuracies(table: pd.DataFrame) -> Figure:

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
+from hyperpursuit.assessment.agreement import ks_distance
 from hyperpursuit.bhattacharyya import bhattacharyya
-from hyperpursuit.mathematics.agreement import ks_distance
-from hyperpursuit.mathematics.intervals import mean_interval
 from hyperpursuit.splits import Scene
+from hyperpursuit.studies.intervals import mean_interval
 
 # Gives each class's points in d dimensions.
 Source = Callable[[int, np.random.Generator], dict[str, np.ndarray]]

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from hyperpursuit.claims.verdicts import Evidence
-from hyperpursuit.mathematics.intervals import mean_interval
 from hyperpursuit.replication.aviris.comparisons import COMPARISONS, gains_by_size
 from hyperpursuit.replication.aviris.records import REDUCED, choice_name
 from hyperpursuit.report.headline import DIFFERENCE, as_printed, points
+from hyperpursuit.studies.intervals import mean_interval
 
 
 class Findings:

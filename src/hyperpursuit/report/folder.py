@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 import pandas as pd
 
+from hyperpursuit.render.page import Block, Exhibit, fill, render_page
+from hyperpursuit.render.tables import to_markdown
 from hyperpursuit.report.catalogue import Output, data_of
-from hyperpursuit.report.page import Block, Exhibit, fill, render_page
-from hyperpursuit.report.tables import to_markdown
 
 _PAGE = """\
 # {{ title }}

@@ -7,8 +7,8 @@ import pandas as pd
 from hyperpursuit.claims.ledger import PAPERS
 from hyperpursuit.claims.verdicts import Evidence
 from hyperpursuit.experiments import names
+from hyperpursuit.render.tables import to_markdown
 from hyperpursuit.report.headline import headline
-from hyperpursuit.report.tables import to_markdown
 
 PAGES = ("README.md", "docs/accuracy.md", "docs/mathematics.md")
 

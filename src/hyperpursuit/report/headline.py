@@ -3,9 +3,9 @@
 import pandas as pd
 
 from hyperpursuit.claims.verdicts import MEANINGS, Evidence
+from hyperpursuit.render.tables import escape_markdown
 from hyperpursuit.replication.aviris.comparisons import COMPARISONS
 from hyperpursuit.replication.aviris.records import FIXED, REPAIRED
-from hyperpursuit.report.tables import escape_markdown
 
 DIFFERENCE = ["difference", "low", "high"]
 

@@ -9,7 +9,7 @@ from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbformat import NotebookNode
 
-from hyperpursuit.report.page import Block, Exhibit, Listing, render_page
+from hyperpursuit.render.page import Block, Exhibit, Listing, render_page
 
 
 def execute(source: str, folder: Path) -> NotebookNode:

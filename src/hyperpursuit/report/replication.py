@@ -9,13 +9,13 @@ import yaml
 
 from hyperpursuit.claims.ledger import PAPERS
 from hyperpursuit.claims.verdicts import MEANINGS, Evidence
+from hyperpursuit.render.page import Card, Listing, fill, render_page
 from hyperpursuit.replication.aviris.comparisons import COMPARISONS
 from hyperpursuit.report.catalogue import Output
 from hyperpursuit.report.findings import Findings
 from hyperpursuit.report.folder import exhibits
 from hyperpursuit.report.generated import corrected_errata, errata
 from hyperpursuit.report.headline import headline
-from hyperpursuit.report.page import Card, Listing, fill, render_page
 
 _TITLE = "Two papers on classification in high dimensions, replicated"
 _DETAILS = """\

@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from hyperpursuit.scenes.atomic import write_together
+from hyperpursuit.io.atomic import write_together
 
 # A class may be called "1" or "NA", and `kept` mixes a number with a word.
 _TEXT_COLUMNS = ["class", "other_class", "predicted", "kept", "last_bands"]

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from hyperpursuit.mathematics.decision_boundary import boundary_directions
-from hyperpursuit.mathematics.discriminant import discriminant_directions
-from hyperpursuit.mathematics.statistics import (
+from hyperpursuit.core.decision_boundary import boundary_directions
+from hyperpursuit.core.discriminant import discriminant_directions
+from hyperpursuit.core.statistics import (
     ClassStatistics,
     class_statistics,
     shrunk_covariances,

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from hyperpursuit.mathematics.intervals import Estimate, mean_interval, summarise
+from hyperpursuit.studies.intervals import Estimate, mean_interval, summarise
 
 
 class Comparison(NamedTuple):

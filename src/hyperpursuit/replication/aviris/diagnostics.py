@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from hyperpursuit.mathematics.agreement import kappa
-from hyperpursuit.mathematics.intervals import summarise
+from hyperpursuit.assessment.agreement import kappa
 from hyperpursuit.replication.aviris.draws import Draws
 from hyperpursuit.replication.aviris.records import REDUCED
+from hyperpursuit.studies.intervals import summarise
 
 _CHAIN = ["experiment", "classes", "split", "features"]
 

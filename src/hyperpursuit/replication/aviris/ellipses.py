@@ -7,14 +7,14 @@ import numpy as np
 import pandas as pd
 from scipy import optimize, special
 
+from hyperpursuit.assessment.agreement import ks_distance
+from hyperpursuit.core.scores import ClassScores, moment_scores
+from hyperpursuit.core.statistics import class_statistics
 from hyperpursuit.elliptical import Form, Normal, PearsonVII
-from hyperpursuit.mathematics.agreement import ks_distance
-from hyperpursuit.mathematics.intervals import summarise
-from hyperpursuit.mathematics.scores import ClassScores, moment_scores
-from hyperpursuit.mathematics.statistics import class_statistics
 from hyperpursuit.replication.aviris.draws import Draws, Key
 from hyperpursuit.replication.aviris.records import Fit
 from hyperpursuit.splits import Scene
+from hyperpursuit.studies.intervals import summarise
 
 # Tails this light cannot be told from normal ones.
 _MAX_DEGREES = 1000.0

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from hyperpursuit.mathematics.scores import gaussian_labels
+from hyperpursuit.core.scores import gaussian_labels
 from hyperpursuit.replication.aviris.draws import draw
 from hyperpursuit.splits import Scene
 

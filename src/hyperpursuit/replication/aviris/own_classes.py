@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from hyperpursuit.io.own import NamedScene
 from hyperpursuit.replication.aviris.draws import Draws, draw
 from hyperpursuit.replication.aviris.hughes import hughes
-from hyperpursuit.scenes.own import NamedScene
 
 # Half of a class may train, and the curve of the Hughes effect needs three of those.
 _FEWEST = 6

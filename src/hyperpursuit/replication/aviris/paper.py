@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from hyperpursuit.mathematics.intervals import summarise
 from hyperpursuit.replication.aviris.draws import Draws
 from hyperpursuit.splits import Scene
+from hyperpursuit.studies.intervals import summarise
 
 
 def sample_counts(scene: Scene, draws: Draws) -> pd.DataFrame:

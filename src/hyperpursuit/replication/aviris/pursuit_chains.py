@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from hyperpursuit.mathematics.pursuit.projection import pursue
+from hyperpursuit.core.pursuit.projection import pursue
 from hyperpursuit.replication.aviris.chains import Extraction
 from hyperpursuit.replication.aviris.draws import Draws, Key
 from hyperpursuit.replication.aviris.records import Fit

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hyperpursuit.mathematics.pursuit.result import Pursuit
+from hyperpursuit.core.pursuit.result import Pursuit
 
 # The features (DB, DA, PPDB or PPDA), and how many are kept (a number, or REDUCED).
 Chain = tuple[str, str]

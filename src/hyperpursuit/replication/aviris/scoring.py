@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from hyperpursuit.mathematics.agreement import confusion_counts, overall_accuracy
-from hyperpursuit.mathematics.echo import EchoStep
-from hyperpursuit.mathematics.mahalanobis import Projector
-from hyperpursuit.mathematics.scores import moment_scores
-from hyperpursuit.mathematics.statistics import class_statistics
+from hyperpursuit.assessment.agreement import confusion_counts, overall_accuracy
+from hyperpursuit.core.echo import EchoStep
+from hyperpursuit.core.scores import moment_scores
+from hyperpursuit.core.statistics import class_statistics
+from hyperpursuit.kernels.mahalanobis import Projector
 from hyperpursuit.replication.aviris.draws import Draws, Key
 from hyperpursuit.replication.aviris.records import REDUCED, Fit
 from hyperpursuit.splits import Scene

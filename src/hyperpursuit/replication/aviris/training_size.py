@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from hyperpursuit.mathematics.scores import gaussian_labels
+from hyperpursuit.core.scores import gaussian_labels
 from hyperpursuit.replication.aviris.chains import fit_direct
 from hyperpursuit.replication.aviris.draws import draw
 from hyperpursuit.replication.aviris.pursuit_chains import fit_pursuit

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from hyperpursuit.bhattacharyya import bhattacharyya, diagonal_bhattacharyya
-from hyperpursuit.mathematics.scores import gaussian_labels, moment_scores
-from hyperpursuit.mathematics.statistics import class_statistics
+from hyperpursuit.core.scores import gaussian_labels, moment_scores
+from hyperpursuit.core.statistics import class_statistics
 
 
 def simulation(

@@ -1,0 +1,115 @@
+"""The command line's options. Only light imports, so that `--help` answers at once."""
+
+import argparse
+import re
+from pathlib import Path
+from typing import NoReturn
+
+from hyperpursuit.core.settings import COVARIANCES, METHODS
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"Error: {message}. See `{self.prog} --help`.\n")
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = _Parser(prog="hyperpursuit", description="Map a hyperspectral scene from few labels.")
+    parser.add_argument("--version", action="store_true", help="show the version")
+    commands = parser.add_subparsers(dest="command", title="commands", metavar="COMMAND")
+
+    def command(name: str, summary: str, epilog: str = "") -> argparse.ArgumentParser:
+        return commands.add_parser(
+            name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.", epilog=epilog,
+            formatter_class=argparse.RawDescriptionHelpFormatter, allow_abbrev=False,
+        )  # fmt: skip
+
+    methods = "methods:\n" + "".join(f"  {name:6}{text}\n" for name, text in METHODS.items())
+    _add_classify(
+        command("classify", "fit a method to labelled pixels, and map the scene", methods)
+    )
+    apply = command("apply", "map another scene with a saved model")
+    apply.add_argument("model", metavar="MODEL", type=Path, help="from classify --save-model")
+    _add_mapping(apply)
+    _add_scene(command("info", "show a scene's size, type, bands, nodata and georeference"))
+    replicate = command("replicate", "rebuild the two papers' figures and tables in a folder")
+    replicate.add_argument("folder", metavar="DIR", type=Path, help="made if need be")
+    replicate.add_argument(
+        "arguments", nargs=argparse.REMAINDER, help="for Snakemake, such as the target `check`"
+    )
+    return parser
+
+
+def _add_scene(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "scene", metavar="SCENE", type=Path, help="ENVI, GeoTIFF, LAN, .mat, .npy, or any GDAL file"
+    )
+    add("--variable", metavar="NAME", help="the scene's array, in a file with several")
+    add("--json", action="store_true", help="print JSON, for scripts")
+
+
+def _add_mapping(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--out", metavar="MAP.tif", type=Path, required=True, help="the class map to write")
+    add("--test", metavar="LABELS", type=Path, help="labels to score the map on")
+    add("--confidence", metavar="FILE.tif", type=Path, help="write each pixel's top posterior")
+    add("--class-field", metavar="NAME", help="the field of the shapes that holds their class")
+    add("--test-layer", metavar="NAME", help="the test labels' layer or array")
+    add(
+        "--block-rows",
+        metavar="N",
+        type=_positive,
+        help="rows mapped at a time; the map is the same",
+    )
+    _add_scene(parser)
+
+
+def _add_classify(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--train", metavar="LABELS", type=Path, required=True, help="a raster, polygons or points")
+    _add_mapping(parser)
+    add("--train-layer", metavar="NAME", help="the training labels' layer or array")
+    add(
+        "--method",
+        metavar="NAME",
+        choices=METHODS,
+        default="auto",
+        help="see below (default: auto)",
+    )
+    add("--no-spatial", action="store_true", help="classify each pixel by its own spectrum")
+    add(
+        "--drop-bands",
+        metavar="LIST",
+        type=_bands,
+        default=[],
+        help="such as 104-108,150-163; from 1",
+    )
+    add("--no-estimate", action="store_true", help="skip cross-validation when there is no --test")
+    add("--save-model", metavar="FILE", type=Path, help="keep the model, for apply")
+    add("--report", metavar="FILE.html", type=Path, help="write the map, confusions and spectra")
+    add = parser.add_argument_group("for every method but auto").add_argument
+    add("--features", metavar="N", type=_positive, help="how many the last extractor keeps")
+    add("--covariance", choices=COVARIANCES, default="sample", help="looc suits very small classes")
+    add(
+        "--threshold", metavar="SHARE", type=float, nargs="?", const=0.02,
+        help="reject this outermost share of each class's normal law (alone: 0.02)",
+    )  # fmt: skip
+    add("--echo", action="store_true", help="classify by fields, with ECHO")
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
+
+
+def _bands(text: str) -> list[int]:
+    """Return the bands of a list such as 104-108,220, counted from 0."""
+    bands: list[int] = []
+    for part in re.findall(r"[^,;\s]+", re.sub(r"\s*[-–]\s*", "-", text.strip("[] "))):
+        ends = re.fullmatch(r"(\d{1,5})(?:-(\d{1,5}))?", part)
+        if not ends or not 0 < int(ends[1]) <= int(ends[2] or ends[1]):
+            raise argparse.ArgumentTypeError(f"{part!r} is not a band from 1 up, or a rising range")
+        bands += range(int(ends[1]) - 1, int(ends[2] or ends[1]))
+    return bands

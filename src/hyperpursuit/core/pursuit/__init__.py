@@ -1,0 +1,1 @@
+"""Parametric projection pursuit."""

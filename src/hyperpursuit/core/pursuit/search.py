@@ -1,0 +1,108 @@
+"""The search over ways to cut the bands into groups."""
+
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from hyperpursuit.core.pursuit.candidates import Candidates, group_candidates
+from hyperpursuit.core.statistics import ClassStatistics
+from hyperpursuit.kernels.pursuit import TIE, ascend, new_state
+
+# Group g holds bands edges[g] … edges[g + 1] − 1.
+Edges = tuple[int, ...]
+
+# The defaults of the authors' program, MultiSpec, as shares of the index.
+_MIN_SPLIT_GAIN = 0.025
+_MAX_MERGE_LOSS = 0.005
+
+
+class Grouping(NamedTuple):
+    """Band groups, the weight of each band in its group's feature, and the index J they reach."""
+
+    edges: Edges
+    score: float
+    weights: np.ndarray
+
+
+def even_edges(n_bands: int, k: int) -> Edges:
+    """Cut into k near-equal groups, the larger ones last."""
+    size, larger = divmod(n_bands, k)
+    return tuple(g * size + max(0, g - (k - larger)) for g in range(k + 1))
+
+
+class Search:
+    """Scores groupings of one training set, and remembers what it has worked out."""
+
+    def __init__(self, statistics: ClassStatistics, candidates: str) -> None:
+        self._statistics, self._kind = statistics, candidates
+        self._candidates: dict[tuple[int, int], Candidates] = {}
+        self.groupings: dict[Edges, Grouping] = {}
+        self._state = new_state(len(statistics.means), 1, len(statistics.bands))
+
+    def run(self, limit: int, hybrid: bool, stop_on_small_gain: bool) -> Grouping:
+        """Halve one group at a time up to `limit` groups; `hybrid` tries a merger after each."""
+        n_bands, max_rank = len(self._statistics.bands), self._statistics.max_rank
+        current = self.score(even_edges(n_bands, min(limit, -(-n_bands // max_rank))))
+        visited = set()
+        while len(current.edges) <= limit:
+            previous, current = current, self._best(_halvings(current.edges))
+            if current.score == 0 < previous.score:
+                return previous
+            # A grouping met before is not merged again, so that the search cannot cycle.
+            if hybrid and len(current.edges) <= limit and current.edges not in visited:
+                visited.add(current.edges)
+                merged = self._best(_mergers(current.edges))
+                if merged.score >= current.score * (1 - _MAX_MERGE_LOSS):
+                    current = merged
+                    continue
+            if stop_on_small_gain and current.score < previous.score * (1 + _MIN_SPLIT_GAIN):
+                break
+        return current
+
+    def score(self, edges: Edges) -> Grouping:
+        """Choose each group's weights, starting from plain averages."""
+        if edges not in self.groupings:
+            means, covariances = self._statistics.means, self._statistics.covariances
+            groups = [self._group(start, stop) for start, stop in pairwise(edges)]
+            if self._state.centres.shape[1] != len(groups):
+                order, self._state = (
+                    self._state.order,
+                    new_state(len(means), len(groups), edges[-1]),
+                )
+                self._state.order[:] = order
+            score, weights = ascend(
+                self._state,
+                means,
+                covariances,
+                np.array(edges),
+                np.concatenate([group.vectors for group in groups]),
+                np.concatenate([group.moments for group in groups], axis=2),
+                np.cumsum([0] + [group.moments.shape[2] for group in groups]),
+            )
+            self.groupings[edges] = Grouping(edges, score, weights)
+        return self.groupings[edges]
+
+    def _group(self, start: int, stop: int) -> Candidates:
+        if (start, stop) not in self._candidates:
+            found = group_candidates(self._statistics, start, stop, self._kind)
+            self._candidates[start, stop] = found
+        return self._candidates[start, stop]
+
+    def _best(self, options: Iterable[Edges]) -> Grouping:
+        groupings = [self.score(edges) for edges in options]
+        top = max(grouping.score for grouping in groupings)
+        return next(grouping for grouping in groupings if grouping.score >= top - TIE * abs(top))
+
+
+def _halvings(edges: Edges) -> Iterable[Edges]:
+    for g, (start, stop) in enumerate(pairwise(edges), start=1):
+        if stop - start > 1:
+            # An odd group's spare band is tried on both sides.
+            for cut in sorted({(start + stop) // 2, (start + stop + 1) // 2}):
+                yield (*edges[:g], cut, *edges[g:])
+
+
+def _mergers(edges: Edges) -> Iterable[Edges]:
+    return (edges[:g] + edges[g + 1 :] for g in range(1, len(edges) - 1))

@@ -1,0 +1,54 @@
+"""Bring a user's scene and labels, in any format, into memory for the workflow."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from hyperpursuit.core.labels import gather_training
+from hyperpursuit.io.formats import open_raster
+from hyperpursuit.io.labels import read_labels
+from hyperpursuit.splits import Scene
+
+# The comparison maps the whole scene some hundred times, and so keeps it in memory.
+MAX_VALUES = 2**30
+
+
+class NamedScene(Scene):
+    """A scene whose no-data pixels are NaN and unlabelled, with each class's name."""
+
+    names: Mapping[int, str]
+
+
+def read_own_scene(
+    cube: str,
+    labels: str,
+    variable: str | None = None,
+    layer: str | None = None,
+    class_field: str | None = None,
+    drop_bands: Sequence[int] = (),
+    classes: Sequence[int] | None = None,
+) -> NamedScene:
+    """Keep the usable bands and the wanted `classes`. `drop_bands` count from 1."""
+    raster = open_raster(Path(cube), variable, 3, "the scene's `variable` key")
+    if np.prod(raster.shape, dtype=float) > MAX_VALUES:
+        raise ValueError(
+            f"{cube} has over {MAX_VALUES:,} values, too many to compare methods on. Crop it, or "
+            "map it with `hyperpursuit classify`, which streams."
+        )
+    found = read_labels(Path(labels), raster, class_field, layer, "the scene's `layer` key")
+    if missing := set(classes or ()) - set(np.unique(found.values).tolist()):
+        raise ValueError(f"{labels} has no class {min(missing)}. Take it out of `classes`.")
+    wanted = np.isin(found.values, classes or found.values)
+    positions, values = found.positions[wanted], found.values[wanted]
+    unwanted = raster.unwanted_bands([band - 1 for band in drop_bands])
+    training = gather_training(raster, positions, values, unwanted)[0]
+    pixels = np.empty((*raster.shape[:2], len(training.bands)), np.result_type(raster.dtype, "f4"))
+    for window in raster.whole.cut(*raster.read_shape):
+        pixels[window.slices()] = raster.values(window, training.bands)
+    plane = np.zeros(raster.shape[:2], np.int64)
+    plane.flat[positions] = values
+    plane[np.isnan(pixels[..., 0])] = 0
+    scene = NamedScene(pixels, plane)
+    scene.names = {n: found.names.get(n) or f"Class {n}" for n in training.classes.tolist()}
+    return scene

@@ -1,0 +1,1 @@
+"""All the code that Numba compiles, and the threads that run it."""

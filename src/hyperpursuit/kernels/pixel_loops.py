@@ -1,0 +1,193 @@
+"""The inner loops over pixels: projections, squared distances and the nearest class.
+
+Pixels are transposed into tiles, one pixel a lane of a vector. Six rows of a matrix are applied
+at a time, so that their sums stay in registers. Each lane is worked out alone and in one order,
+so a pixel's result does not depend on its block, its thread or the array's layout.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numba import njit
+
+from hyperpursuit.kernels.compiled import inlined, kernel
+from hyperpursuit.kernels.simd import (
+    VECTOR_BYTES,
+    filled,
+    if_less,
+    load,
+    load_column,
+    multiply_add,
+    square_root,
+    store,
+)
+
+BLOCK = 6
+# The kernels need at least this many pixels: a last, partial tile overlaps the one before it.
+MIN_PIXELS = VECTOR_BYTES // 4
+UNSURE = -3
+_TILES = 8
+
+
+class Panels(NamedTuple):
+    """Maps z = W·x̃ + o of x̃ = (x[bands] − centre)·scales, with the rows of W in blocks."""
+
+    bands: np.ndarray
+    centre: np.ndarray
+    scales: np.ndarray
+    weights: np.ndarray  # (maps, blocks, columns, BLOCK), padded with zeros in front
+    offsets: np.ndarray  # (maps, blocks, BLOCK)
+
+
+@inlined
+def _pack(pixels: np.ndarray, first: int, panels: Panels, tiles: np.ndarray, t: int) -> None:
+    bands, lanes = panels.bands, tiles.shape[2]
+    at = ((t + 1) * tiles.shape[1] - len(bands)) * lanes
+    for j in range(len(bands)):
+        values = load_column(pixels, first, bands[np.uintp(j)], tiles)
+        store(tiles, at + j * lanes, (values - panels.centre[j]) * panels.scales[j])
+
+
+@inlined
+def _add_column(z: Any, w: np.ndarray, c: int, b: int, j: int, x: Any, first: int) -> Any:
+    """Add column j of a block times x to the block's sums, from row `first` on."""
+    at = np.uintp(c), np.uintp(b), np.uintp(j)  # Unsigned indices need no test for wrapping.
+    return (
+        multiply_add(x, w[(*at, 0)], z[0]) if first <= 0 else z[0],
+        multiply_add(x, w[(*at, 1)], z[1]) if first <= 1 else z[1],
+        multiply_add(x, w[(*at, 2)], z[2]) if first <= 2 else z[2],
+        multiply_add(x, w[(*at, 3)], z[3]) if first <= 3 else z[3],
+        multiply_add(x, w[(*at, 4)], z[4]) if first <= 4 else z[4],
+        multiply_add(x, w[(*at, 5)], z[5]),
+    )
+
+
+@inlined
+def _block_sums(panels: Panels, c: int, b: int, tiles: np.ndarray, t: int, stop: int) -> Any:
+    """Return the six values of block b of map c, summed over the columns before `stop`."""
+    o, at, (_, width, lanes) = panels.offsets, (np.uintp(c), np.uintp(b)), tiles.shape
+    z = (
+        filled(tiles, o[(*at, 0)]), filled(tiles, o[(*at, 1)]), filled(tiles, o[(*at, 2)]),
+        filled(tiles, o[(*at, 3)]), filled(tiles, o[(*at, 4)]), filled(tiles, o[(*at, 5)]),
+    )  # fmt: skip
+    for j in range(width - len(panels.bands), stop):
+        z = _add_column(z, panels.weights, c, b, j, load(tiles, (t * width + j) * lanes), 0)
+    return z
+
+
+@inlined
+def _squared_length(panels: Panels, c: int, tiles: np.ndarray, t: int) -> Any:
+    """Return |z|² for a lower triangular map."""
+    total, w, (_, width, lanes) = filled(tiles, 0), panels.weights, tiles.shape
+    for b in range(w.shape[1]):
+        j = b * BLOCK
+        z, at = _block_sums(panels, c, b, tiles, t, j + 1), (t * width + j) * lanes
+        z = _add_column(z, w, c, b, j + 1, load(tiles, at + lanes), 1)
+        z = _add_column(z, w, c, b, j + 2, load(tiles, at + 2 * lanes), 2)
+        z = _add_column(z, w, c, b, j + 3, load(tiles, at + 3 * lanes), 3)
+        z = _add_column(z, w, c, b, j + 4, load(tiles, at + 4 * lanes), 4)
+        z = _add_column(z, w, c, b, j + 5, load(tiles, at + 5 * lanes), 5)
+        total = multiply_add(z[0], z[0], multiply_add(z[1], z[1], total))
+        total = multiply_add(z[2], z[2], multiply_add(z[3], z[3], total))
+        total = multiply_add(z[4], z[4], multiply_add(z[5], z[5], total))
+    return total
+
+
+@njit(inline="always")
+def _new_tiles(panels: Panels) -> np.ndarray:
+    """Return zeroed tiles that start on a cache line."""
+    width, size = panels.weights.shape[2], panels.weights.itemsize
+    lanes = VECTOR_BYTES // size
+    space = np.zeros((_TILES * width + 1) * lanes, panels.weights.dtype)
+    skip = -np.intp(space.ctypes.data) % VECTOR_BYTES // size
+    return space[skip : skip + _TILES * width * lanes].reshape(_TILES, width, lanes)
+
+
+@kernel
+def project(pixels: np.ndarray, start: int, stop: int, panels: Panels, out: np.ndarray) -> None:
+    """Set out[:, start:stop] to the last len(out) values of one map."""
+    tiles = _new_tiles(panels)
+    (_, width, lanes), n_blocks = tiles.shape, panels.weights.shape[1]
+    for p in range(start, stop, lanes):
+        first = min(p, stop - lanes)
+        _pack(pixels, first, panels, tiles, 0)
+        for b in range(n_blocks):
+            row = len(out) - (n_blocks - b) * BLOCK
+            for z in _block_sums(panels, 0, b, tiles, 0, width):
+                if row >= 0:
+                    store(out, row * out.shape[1] + first, z)
+                row += 1
+
+
+@kernel
+def distances(pixels: np.ndarray, start: int, stop: int, panels: Panels, out: np.ndarray) -> None:
+    """Set out[c, start:stop] to |z|² of each triangular map c."""
+    tiles = _new_tiles(panels)
+    lanes = tiles.shape[2]
+    for p in range(start, stop, _TILES * lanes):
+        count = min(_TILES, -((p - stop) // lanes))
+        for t in range(count):
+            _pack(pixels, min(p + t * lanes, stop - lanes), panels, tiles, t)
+        for c in range(len(out)):
+            for t in range(count):
+                first = min(p + t * lanes, stop - lanes)
+                store(out, c * out.shape[1] + first, _squared_length(panels, c, tiles, t))
+
+
+@kernel
+def nearest(
+    pixels: np.ndarray,
+    start: int,
+    stop: int,
+    panels: Panels,
+    terms: np.ndarray,
+    limit: float,
+    out: np.ndarray,
+) -> None:
+    """Set `out` to the c with the least |z|² + terms[c, 0], or to −1 if that |z|² passes `limit`.
+
+    Rounding moves |z| by at most terms[c, 1]·|x̃| + terms[c, 2] + terms[c, 3]·|z|. A pixel whose
+    answer that could change is UNSURE, and so is one that holds NaN or overflows.
+    """
+    tiles = _new_tiles(panels)
+    _, width, lanes = tiles.shape
+    found, answers = (
+        np.empty((_TILES, len(terms), lanes), tiles.dtype),
+        np.empty(lanes, tiles.dtype),
+    )
+    for p in range(start, stop, _TILES * lanes):
+        count = min(_TILES, -((p - stop) // lanes))
+        for t in range(count):
+            _pack(pixels, min(p + t * lanes, stop - lanes), panels, tiles, t)
+        for c in range(len(terms)):
+            for t in range(count):
+                store(found, (t * len(terms) + c) * lanes, _squared_length(panels, c, tiles, t))
+        for t in range(count):
+            size = filled(tiles, 0)
+            for j in range(width):
+                x = load(tiles, (t * width + j) * lanes)
+                size = multiply_add(x, x, size)
+            store(answers, 0, _sure_winner(found, t, square_root(size), terms, limit))
+            first = min(p + t * lanes, stop - lanes)
+            for lane in range(lanes):
+                out[np.uintp(first + lane)] = answers[lane]
+
+
+@inlined
+def _sure_winner(found: np.ndarray, t: int, size: Any, terms: np.ndarray, limit: float) -> Any:
+    # The winner is sure if its highest possible cost is below every other's lowest.
+    lowest = runner_up = filled(found, np.inf)
+    winner = distance = doubt = cost = spoilt = filled(found, 0)
+    for c in range(len(terms)):
+        square = load(found, (t * len(terms) + c) * found.shape[2])
+        length = square_root(square)
+        error = multiply_add(length, terms[c, 3], multiply_add(size, terms[c, 1], terms[c, 2]))
+        error = error * multiply_add(length, 2, error) + terms[c, 4]
+        own, spoilt = square + terms[c, 0], spoilt + error
+        low = own - error
+        runner_up = if_less(low, lowest, lowest, if_less(low, runner_up, low, runner_up))
+        winner, cost = if_less(low, lowest, c, winner), if_less(low, lowest, own, cost)
+        distance, doubt = if_less(low, lowest, square, distance), if_less(low, lowest, error, doubt)
+        lowest = if_less(low, lowest, low, lowest)
+    answer = if_less(distance + doubt, limit, winner, if_less(limit, distance - doubt, -1, UNSURE))
+    return if_less(spoilt, np.inf, if_less(cost + doubt, runner_up, answer, UNSURE), UNSURE)

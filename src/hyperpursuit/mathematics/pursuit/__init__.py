@@ -1,1 +1,0 @@
-"""Parametric projection pursuit: one feature from each group of adjacent bands."""

@@ -1,1 +1,0 @@
-"""Whole methods, fitted to an image and mapped over it in blocks: features, scores, neighbours."""

@@ -1,0 +1,125 @@
+"""Put the summaries of the commands into words, for the terminal and for the page."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from hyperpursuit.core.settings import METHODS
+from hyperpursuit.io.signature import band_ranges
+
+Summary = Mapping[str, Any]
+Facts = list[tuple[str, str]]
+
+
+def scene_facts(scene: Summary) -> Facts:
+    centres, grid = scene["wavelengths_nm"], scene["transform"]
+    bands = f"{scene['bands']}" + (f", {min(centres):g} to {max(centres):g} nm" if centres else "")
+    place = f"{scene['control_points']} control points" if scene["control_points"] else "none"
+    if grid:
+        a, b, x, d, e, y = grid
+        place = (
+            f"{scene['crs'] or 'no CRS'}; upper left at {x:.10g}, {y:.10g}; "
+            f"pixels of {(a**2 + d**2) ** 0.5:.6g} × {(b**2 + e**2) ** 0.5:.6g}"
+        )
+    return [
+        ("Scene", f"{scene['path']} ({scene['format']})"),
+        ("Size", f"{scene['rows']:,} rows × {scene['columns']:,} columns"),
+        ("Type", scene["type"]),
+        ("Bands", bands),
+        ("Flagged bad", _bands(scene["bad_bands"]) if scene["bad_bands"] else "none"),
+        ("Nodata", "none" if scene["nodata"] is None else str(scene["nodata"]).removesuffix(".0")),
+        ("Georeference", place),
+    ]
+
+
+def map_facts(summary: Summary) -> Facts:
+    scene, counts = summary["scene"], summary["map"]
+    dropped = [f"; dropped {_bands(b)} ({why})" for why, b in summary["dropped_bands"].items()]
+    facts = [
+        ("Scene", f"{scene['path']}: {scene['rows']:,} × {scene['columns']:,} pixels"),
+        ("Bands", f"{summary['bands_used']} of {scene['bands']}" + "".join(dropped)),
+    ]
+    if training := summary.get("training"):
+        left_out = _left_out(training, nodata="nodata", surplus="past what the method needs")
+        facts += [("Training", f"{training['path']}: {training['pixels']:,} pixels{left_out}")]
+    facts += _method_facts(summary["method"])
+    facts += [("Map", ", ".join(f"{count:,} {kind}" for kind, count in counts.items()))]
+    facts += _accuracy_facts(summary)
+    return facts + [("Note", f"{note}.") for note in summary["notes"]]
+
+
+def class_rows(summary: Summary) -> list[list[str]]:
+    """Return a table of the classes, headings first, without the columns that would be empty."""
+    scored = (summary["accuracy"] or {}).get("classes", [])
+    classes = {entry["number"]: {"name": "(not trained)"} | entry for entry in scored}
+    for entry in summary["classes"]:
+        classes[entry["number"]] = classes.get(entry["number"], {}) | entry
+    headings = {
+        "number": "Class", "name": "Name", "training_pixels": "Training", "map_pixels": "Mapped",
+        "pixels": "Scored", "producers": "Producer's", "users": "User's",
+    }  # fmt: skip
+    keys = [key for key in headings if any(key in entry for entry in classes.values())]
+    rows = [[_cell(key, classes[number].get(key)) for key in keys] for number in sorted(classes)]
+    return [[headings[key] for key in keys], *rows]
+
+
+def _method_facts(method: Summary) -> Facts:
+    facts = [("Method", f"{method['name']}: {METHODS[method['name']]}")]
+    if method["name"] != "auto":
+        parts = [f"{method['features']} features", f"{method['covariance']} covariances"]
+        parts += [f"threshold {method['threshold']:g}"] if method["threshold"] else []
+        return [*facts, ("Settings", ", ".join(parts + ["ECHO"] * method["echo"]))]
+    shapes = "; ".join(
+        f"{s['n_features']} features, {s['own_share']:.0%} own scatter, ridge {s['ridge']:.2g}"
+        for s in method["shapes"]
+    )
+    steps = method["smoothing_steps"]
+    used = f"{steps} step(s) of smoothing" if steps else "none"
+    used += f", pull of nearby labels {method['label_pull']:g}" if method["label_pull"] else ""
+    if not method["spatial"]:
+        used = f"none in mapping; {method['adopted_pixels']:,} joined the training pixels"
+    how = "by spatially blocked validation" if method["validated"] else "defaults: too few labels"
+    return [*facts, ("Picked", how), ("Ellipsoids", shapes), ("Neighbours", used)]
+
+
+def _accuracy_facts(summary: Summary) -> Facts:
+    scored = summary["accuracy"]
+    if scored is None:
+        reason = summary.get("no_estimate")
+        return (
+            [("Accuracy", f"no estimate: {reason}. Label more, or give --test.")] if reason else []
+        )
+    test = scored["kind"] == "test"
+    source = "test labels" if test else "an ESTIMATE by spatially blocked cross-validation:"
+    left_out = _left_out(scored, also_training="also training pixels", nodata="nodata")
+    kappa = "undefined" if scored["kappa"] is None else f"{scored['kappa']:.3f}"
+    figures = f"overall {scored['overall']:.1%}, average {scored['average']:.1%}, kappa {kappa}"
+    facts = [
+        ("Scored on", f"{source} {scored['source']}; {scored['pixels']:,} pixels{left_out}"),
+        ("Accuracy" if test else "Estimate", figures),
+    ]
+    if scored["rejected"]:
+        accepted = _cell("users", scored["overall_accepted"])
+        facts += [
+            (
+                "Rejected",
+                f"{scored['rejected']:,}, counted as errors; {accepted} of the rest are right",
+            )
+        ]
+    return facts
+
+
+def _left_out(counts: Summary, **reasons: str) -> str:
+    parts = [f"{counts[key]:,} {reason}" for key, reason in reasons.items() if counts.get(key)]
+    return f"; left out: {', '.join(parts)}" if parts else ""
+
+
+def _cell(key: str, value: Any) -> str:
+    if value is None:
+        return "-"
+    if key in ("producers", "users"):
+        return f"{value:.1%}"
+    return str(value) if key in ("number", "name") else f"{value:,}"
+
+
+def _bands(numbers: list[int]) -> str:
+    return band_ranges([number - 1 for number in numbers])

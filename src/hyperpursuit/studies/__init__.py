@@ -1,0 +1,1 @@
+"""What the workflow runs: the two papers, and our own comparisons."""
