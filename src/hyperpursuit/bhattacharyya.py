@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from hyperpursuit.core.matrices import half_log_det, regular_whitener
+from hyperpursuit.errors import InputError
 
 
 class Bhattacharyya(NamedTuple):
@@ -26,11 +27,11 @@ def bhattacharyya(
     gap = np.atleast_1d(np.asarray(mean2, dtype=float) - np.asarray(mean1, dtype=float))
     first, second = (np.atleast_2d(np.asarray(c, dtype=float)) for c in (covariance1, covariance2))
     if not first.shape == second.shape == (len(gap), len(gap)):
-        raise ValueError(f"Means of length {len(gap)} need {len(gap)} × {len(gap)} covariances.")
+        raise InputError(f"Means of length {len(gap)} need {len(gap)} × {len(gap)} covariances.")
     whiteners = [regular_whitener(matrix) for matrix in (first, second, (first + second) / 2)]
     regular = [whitener for whitener in whiteners if whitener is not None]
     if len(regular) < 3:
-        raise ValueError(
+        raise InputError(
             "A covariance is singular, so the distance is not finite. "
             "Use fewer features, or shrink the covariances."
         )
@@ -70,7 +71,7 @@ def mean_dominance_bound(mean_gaps: np.ndarray, ratios: np.ndarray, k: int) -> f
     head, tail = np.split(ratios, [k])
     slack = np.max(abs(tail - 1), initial=0)
     if slack >= 1:
-        raise ValueError("Case 2 needs every variance ratio past the first k to lie below 2.")
+        raise InputError("Case 2 needs every variance ratio past the first k to lie below 2.")
     penalty = len(head) * variance_penalty(head).max() + len(tail) * variance_penalty(1 - slack)
     weight = len(head) / (1 + head.max()) + len(tail) / (2 + slack)
     return float(2 * penalty / (np.min(mean_gaps**2) * weight))

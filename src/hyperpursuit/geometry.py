@@ -6,6 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import integrate, special
 
+from hyperpursuit.errors import InputError
+
 
 class RadiusMoments(NamedTuple):
     """Mean and variance of a random vector's length r, and of its square R."""
@@ -20,7 +22,7 @@ def log_ball_volume(d: ArrayLike, radius: float = 1.0) -> np.ndarray:
     """Return the logarithm of a ball's volume (equation 1)."""
     d = _dimensions(d)
     if not radius > 0:
-        raise ValueError(f"The radius must be positive, not {radius!r}.")
+        raise InputError(f"The radius must be positive, not {radius!r}.")
     return d * np.log(radius * np.sqrt(np.pi)) - special.gammaln(d / 2 + 1)
 
 
@@ -51,7 +53,7 @@ def radius_moments(d: int, law: Literal["normal", "uniform"]) -> RadiusMoments:
         mean = float(np.sqrt(2) * special.poch(d / 2, 0.5))
         return RadiusMoments(mean, d - mean**2, d, 2 * d)
     if law != "uniform":
-        raise ValueError(f"law must be 'normal' or 'uniform', not {law!r}.")
+        raise InputError(f"law must be 'normal' or 'uniform', not {law!r}.")
 
     def integrand(w: float) -> float:
         # √R = π^(−½)·∫ (1 − exp(−v²R))/v² dv, and E exp(−v²R) factors over the coordinates.
@@ -65,12 +67,12 @@ def radius_moments(d: int, law: Literal["normal", "uniform"]) -> RadiusMoments:
 def _dimensions(d: ArrayLike) -> np.ndarray:
     dimensions = np.asarray(d, dtype=float)
     if not np.all((dimensions >= 1) & (dimensions == np.floor(dimensions))):
-        raise ValueError("A dimension must be a whole number, 1 or more.")
+        raise InputError("A dimension must be a whole number, 1 or more.")
     return dimensions
 
 
 def _log_remainder(thickness: ArrayLike) -> np.ndarray:
     shares = np.asarray(thickness, dtype=float)
     if not np.all((shares >= 0) & (shares <= 1)):
-        raise ValueError("A thickness is a share of the radius: it must lie between 0 and 1.")
+        raise InputError("A thickness is a share of the radius: it must lie between 0 and 1.")
     return special.log1p(-shares)

@@ -6,6 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import ndimage
 
+from hyperpursuit.errors import InputError
+
 
 class Scene(NamedTuple):
     """A cube (rows, columns, bands) and its labels (rows, columns), 0 meaning unlabelled."""
@@ -103,7 +105,7 @@ def _fields_in_boxes(members: np.ndarray, plan: ClassPlan) -> np.ndarray:
         box = np.s_[top - 1 : bottom, left - 1 : right]
         regions, count = ndimage.label(members[box])
         if count == 0:
-            raise ValueError(
+            raise InputError(
                 f"Class {plan.label} has no pixel in its test field {[top, bottom, left, right]}. "
                 "Give the box as top, bottom, left, right, counted from 1."
             )
@@ -113,7 +115,7 @@ def _fields_in_boxes(members: np.ndarray, plan: ClassPlan) -> np.ndarray:
 
 def _require(plan: ClassPlan, available: int, what: str) -> None:
     if available < plan.train:
-        raise ValueError(
+        raise InputError(
             f"Class {plan.label} has {available} {what}, but {plan.train} are asked for. "
             "Lower its training count."
         )
@@ -122,7 +124,7 @@ def _require(plan: ClassPlan, available: int, what: str) -> None:
 def _join(plans: Sequence[ClassPlan], train: list[np.ndarray], test: list[np.ndarray]) -> Split:
     for plan, pixels in zip(plans, test, strict=True):
         if len(pixels) == 0 and (plan.test or not any(map(len, test))):
-            raise ValueError(
+            raise InputError(
                 f"Class {plan.label} has no test pixel left after {plan.train} for training. "
                 "Lower its training count or its number of patches."
             )

@@ -17,6 +17,7 @@ from hyperpursuit.core.legend import Legend, legend_of
 from hyperpursuit.core.mapping import map_strips
 from hyperpursuit.core.scene import Progress, silently
 from hyperpursuit.core.settings import Settings
+from hyperpursuit.errors import InputError
 from hyperpursuit.io.atomic import check_outputs, write_together
 from hyperpursuit.io.formats import open_scene
 from hyperpursuit.io.labels import Labels, read_labels, renumbered
@@ -117,7 +118,7 @@ def apply(job: Job, model: Path) -> Summary:
 
 def _refuse_echo_confidence(job: Job, echo: bool) -> None:
     if echo and job.confidence:
-        raise ValueError("ECHO classifies fields, and has no posteriors. Drop --confidence.")
+        raise InputError("ECHO classifies fields, and has no posteriors. Drop --confidence.")
 
 
 def _test_labels(job: Job, scene: Raster, names: Any, invented: bool) -> Labels | None:
@@ -132,7 +133,7 @@ def _test_labels(job: Job, scene: Raster, names: Any, invented: bool) -> Labels 
 def _without(test: Labels, training: Labels) -> tuple[Labels, int]:
     fresh = ~np.isin(test.positions, training.positions, assume_unique=True)
     if not fresh.any():
-        raise ValueError("Every test pixel is also a training pixel. Give others, or drop --test.")
+        raise InputError("Every test pixel is also a training pixel. Give others, or drop --test.")
     kept = test._replace(positions=test.positions[fresh], values=test.values[fresh])
     return kept, int(np.sum(~fresh))
 

@@ -7,6 +7,7 @@ import numpy as np
 from hyperpursuit.assessment.agreement import confusion_counts, kappa, overall_accuracy
 from hyperpursuit.core.legend import Legend
 from hyperpursuit.core.scores import NO_DATA
+from hyperpursuit.errors import InputError
 
 
 def accuracy_of(truth: np.ndarray, decisions: np.ndarray, legend: Legend) -> dict[str, Any]:
@@ -16,7 +17,7 @@ def accuracy_of(truth: np.ndarray, decisions: np.ndarray, legend: Legend) -> dic
     """
     known = decisions != NO_DATA
     if not known.any():
-        raise ValueError("Every test pixel is nodata in the scene. Check the test labels.")
+        raise InputError("Every test pixel is nodata in the scene. Check the test labels.")
     numbers = np.union1d(legend.numbers, np.unique(truth[known]))
     predicted = np.array([*legend.numbers, 0], np.int32)[decisions[known]]
     counts = confusion_counts(truth[known], predicted, numbers)

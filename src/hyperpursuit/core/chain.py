@@ -15,9 +15,9 @@ from hyperpursuit.core.settings import Settings
 from hyperpursuit.core.statistics import (
     ClassStatistics,
     Regulariser,
-    SingularCovarianceError,
     class_statistics,
 )
+from hyperpursuit.errors import InputError, SingularCovarianceError
 from hyperpursuit.kernels.threads import one_blas_thread
 
 # The number of features in both of the paper's experiments.
@@ -37,7 +37,7 @@ def fit_chain(training: Training, settings: Settings) -> Model:
         if stage in ("da", "db", "nwfe"):
             found, natural = _extract(stage, moments(features), regulariser)
             if (settings.features or 0) > found.rank:
-                raise ValueError(
+                raise InputError(
                     f"The method {settings.method} finds {found.rank} feature(s) here, not "
                     f"{settings.features}. Lower --features."
                 )
@@ -48,7 +48,7 @@ def fit_chain(training: Training, settings: Settings) -> Model:
         if error.label is None:
             raise
         fewer = "" if settings.method in ("ml", "db") else "lower --features, "
-        raise ValueError(
+        raise InputError(
             f"Class {training.classes[error.label]} is too small or too uniform for the method "
             f"{settings.method}: its {error.count} training pixels give a singular covariance.\n"
             f"Label more pixels, {fewer}or use --covariance looc or --method auto."

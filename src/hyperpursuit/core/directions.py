@@ -7,6 +7,7 @@ from scipy import linalg
 
 from hyperpursuit.core.matrices import unit_rows
 from hyperpursuit.core.statistics import ClassStatistics
+from hyperpursuit.errors import InputError
 
 COMPLETIONS = ("random", "largest_variance", "smallest_variance")
 
@@ -34,13 +35,13 @@ class Directions(NamedTuple):
         """Return `count` features as unit rows. `completion` chooses those past the rank."""
         vectors = self.vectors
         if count > len(vectors):
-            raise ValueError(
+            raise InputError(
                 f"n_components is {count}, but the training samples vary in only {len(vectors)} "
                 "directions within their classes. Ask for fewer, or label more pixels."
             )
         if count > self.rank:
             if completion is None:
-                raise ValueError(
+                raise InputError(
                     f"The method finds {self.rank} informative feature(s) for these "
                     f"{len(self.priors)} classes, not {count}. Ask for fewer, or pass "
                     "completion='random' to add arbitrary directions."

@@ -12,6 +12,7 @@ import numpy as np
 from scipy import special
 
 from hyperpursuit.core.scores import NO_DATA, ClassScores
+from hyperpursuit.errors import InputError
 from hyperpursuit.kernels.echo import NO_FIELD, grow_fields
 from hyperpursuit.kernels.threads import ordered_map
 
@@ -29,9 +30,9 @@ class EchoStep:
 
     def __post_init__(self) -> None:
         if not isinstance(self.cell_width, Integral) or self.cell_width < 1:
-            raise ValueError(f"cell_width must be a positive integer, not {self.cell_width!r}.")
+            raise InputError(f"cell_width must be a positive integer, not {self.cell_width!r}.")
         if not (0 <= self.homogeneity < 1 and self.annexation >= 0):
-            raise ValueError("homogeneity must lie in [0, 1), and annexation must not be negative.")
+            raise InputError("homogeneity must lie in [0, 1), and annexation must not be negative.")
 
     def decide(
         self, distances: np.ndarray, scores: ClassScores, threshold: float | None, columns: int

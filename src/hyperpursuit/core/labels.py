@@ -7,6 +7,7 @@ import numpy as np
 
 from hyperpursuit.core.scene import Image, Window
 from hyperpursuit.core.statistics import MAX_CLASSES
+from hyperpursuit.errors import InputError
 
 # More labels than this many values add time and memory, and nothing to a mean or a covariance.
 _MOST_VALUES = 10**7
@@ -70,7 +71,7 @@ def gather_training(
     classes, members = np.unique(labels, return_inverse=True)
     if not 2 <= len(classes) <= MAX_CLASSES:
         found = f"only class {classes[0]}" if len(classes) == 1 else f"{len(classes)} classes"
-        raise ValueError(f"The training labels hold {found}. Label from 2 to {MAX_CLASSES}.")
+        raise InputError(f"The training labels hold {found}. Label from 2 to {MAX_CLASSES}.")
     affordable = _MOST_VALUES // max(image.shape[2], 100)
     most = max(affordable // len(classes), 2 * image.shape[2])
     chosen = evenly(members, most if len(labels) > affordable else len(labels))
@@ -82,7 +83,7 @@ def gather_training(
         if (bands := bands & usable).any():
             dropped[reason], usable[bands] = np.flatnonzero(bands).tolist(), False
         if not usable.any():
-            raise ValueError(
+            raise InputError(
                 f"No band is left at the training pixels: the last are {reason}. "
                 "Check that the labels lie on the scene's data."
             )
@@ -95,7 +96,7 @@ def gather_training(
     counts = np.bincount(members[known], minlength=len(classes))
     if counts.min() < 2:
         lost = np.sum(members[~known] == counts.argmin())
-        raise ValueError(
+        raise InputError(
             f"Class {classes[counts.argmin()]} has {counts.min()} training pixel(s) with data"
             + (f", and {lost} without. Drop the bands that they lack, or" if lost else ". Please")
             + " label at least 2, or leave the class out."

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from hyperpursuit.errors import InputError
+
 # A read holds about this many values, to stay in cache, unless the file's own blocks are larger.
 _READ_VALUES = 2**21
 # No sensor gives such values: they are a no-data marker that the file forgot to declare.
@@ -119,7 +121,7 @@ class Image(ABC):
     def unwanted_bands(self, named: Sequence[int] = ()) -> dict[str, Sequence[int]]:
         """Return the bands to leave out, by reason: those flagged bad, and those `named`."""
         if max(named, default=0) >= self.shape[2]:
-            raise ValueError(
+            raise InputError(
                 f"--drop-bands names band {max(named) + 1}, but the scene has {self.shape[2]}."
             )
         return {"flagged bad": self.bad_bands, "asked for": named}
@@ -197,7 +199,7 @@ class ArrayImage(Image):
 
     def __init__(self, cube: np.ndarray) -> None:
         if cube.ndim != 3 or cube.size == 0 or cube.dtype.kind not in "iuf":
-            raise ValueError(
+            raise InputError(
                 f"The image must be numbers of shape (rows, columns, bands), not {cube.shape}."
             )
         self._cube, self.shape, self.dtype = cube, cube.shape, cube.dtype

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from hyperpursuit.errors import InputError
+
 METHODS = {
     "auto": "picks its own settings, and uses neighbours",
     "da": "discriminant analysis, then Gaussian maximum likelihood (ML)",
@@ -28,16 +30,16 @@ class Settings:
 
     def __post_init__(self) -> None:
         if self.method not in METHODS or self.covariance not in COVARIANCES:
-            raise ValueError(f"Choose a method of {[*METHODS]} and a covariance of {COVARIANCES}.")
+            raise InputError(f"Choose a method of {[*METHODS]} and a covariance of {COVARIANCES}.")
         chain_options = self.features, self.covariance, self.threshold, self.echo
         if self.method == "auto" and chain_options != (None, "sample", None, False):
-            raise ValueError(
+            raise InputError(
                 "The method auto takes no --features, --covariance, --threshold or --echo. "
                 "Name a chain, such as --method ppda."
             )
         if self.echo and not self.spatial:
-            raise ValueError("--echo uses neighbours, and --no-spatial forbids that. Drop one.")
+            raise InputError("--echo uses neighbours, and --no-spatial forbids that. Drop one.")
         if self.threshold is not None and not 0 < self.threshold < 1:
-            raise ValueError("--threshold is a share between 0 and 1. The paper's 2% is 0.02.")
+            raise InputError("--threshold is a share between 0 and 1. The paper's 2% is 0.02.")
         if self.features is not None and (self.features < 1 or self.method == "ml"):
-            raise ValueError("--features must be at least 1, and the method ml takes none.")
+            raise InputError("--features must be at least 1, and the method ml takes none.")

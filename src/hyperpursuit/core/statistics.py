@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from hyperpursuit.core.matrices import regular_whitener
+from hyperpursuit.errors import InputError, SingularCovarianceError
 
 # Well above any sensor. One covariance of this size takes 200 MB.
 MAX_FEATURES = 5000
@@ -16,14 +16,6 @@ MAX_CLASSES = 256
 
 # From each class's samples to each class's covariance.
 Regulariser = Callable[[Sequence[np.ndarray]], np.ndarray]
-
-
-class SingularCovarianceError(ValueError):
-    """A method needs the inverse of a class covariance that has none."""
-
-    # The class at fault and its number of samples, where there is one.
-    label: Any = None
-    count = 0
 
 
 def thinning(count: int) -> int:
@@ -79,7 +71,7 @@ class ClassStatistics:
         """Return `given`, checked and scaled to sum to 1, or else equal priors."""
         weights = np.ones(len(self.classes)) if given is None else np.asarray(given, dtype=float)
         if weights.shape != self.classes.shape or not np.all((weights > 0) & (weights < np.inf)):
-            raise ValueError(f"priors must be {len(self.classes)} positive numbers, one a class.")
+            raise InputError(f"priors must be {len(self.classes)} positive numbers, one a class.")
         return weights / weights.sum()
 
     def whiteners(self) -> np.ndarray:
@@ -125,9 +117,9 @@ def class_statistics(
     """Estimate the class moments from finite training data."""
     classes, counts = np.unique(labels, return_counts=True)
     if len(classes) < 2:
-        raise ValueError(f"y holds only one class, {classes[0]}. Label at least two.")
+        raise InputError(f"y holds only one class, {classes[0]}. Label at least two.")
     if len(classes) > MAX_CLASSES or pixels.shape[1] > MAX_FEATURES:
-        raise ValueError(
+        raise InputError(
             f"Got {len(classes)} classes and {pixels.shape[1]} features; the limits are "
             f"{MAX_CLASSES} and {MAX_FEATURES}. X must have one row a pixel, y one label a pixel."
         )
@@ -138,7 +130,7 @@ def class_statistics(
         )
     bands = np.flatnonzero((pixels != pixels[0]).any(axis=0))
     if bands.size == 0:
-        raise ValueError("Every training sample is the same. Check that X holds the spectra.")
+        raise InputError("Every training sample is the same. Check that X holds the spectra.")
     varying = pixels.take(bands, axis=1) if len(bands) < pixels.shape[1] else pixels
     samples = [np.asarray(varying[labels == label], float) for label in classes]
     if regulariser is None:

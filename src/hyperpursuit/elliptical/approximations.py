@@ -4,6 +4,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special, stats
 
+from hyperpursuit.errors import InputError
+
 
 def wilson_hilferty(degrees: float, x: ArrayLike) -> np.ndarray:
     """Approximate Pr(χ² ≤ x). It is no bound, and has no relative accuracy in far tails."""
@@ -27,7 +29,7 @@ def bahadur_formula(trials: int, p: float, k: ArrayLike) -> tuple[np.ndarray, np
 def bahadur_bounds(trials: int, p: float, k: int) -> tuple[float, float]:
     """Bound Pr(X ≥ k) for X ~ Binomial(trials, p), through the complement if k ≤ trials·p."""
     if not (0 < p < 1 and 1 <= k <= trials):
-        raise ValueError("Bahadur's bounds need 0 < p < 1 and 1 ≤ k ≤ trials.")
+        raise InputError("Bahadur's bounds need 0 < p < 1 and 1 ≤ k ≤ trials.")
     if k > trials * p:
         lower, upper = bahadur_formula(trials, p, k)
         return float(lower), float(upper)

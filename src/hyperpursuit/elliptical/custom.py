@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from hyperpursuit.elliptical.form import Form
 from hyperpursuit.elliptical.quadrature import EXTREME, LOG_NEGLIGIBLE, SCAN, RadialIntegral
+from hyperpursuit.errors import InputError
 
 Profile = Callable[[np.ndarray], ArrayLike]
 
@@ -33,9 +34,9 @@ class Custom(Form):
     ) -> None:
         profile = f or log_f
         if profile is None or (f and log_f):
-            raise ValueError("Give exactly one of f and log_f.")
+            raise InputError("Give exactly one of f and log_f.")
         if not support > 0:
-            raise ValueError(f"support must be a positive radius, not {support!r}.")
+            raise InputError(f"support must be a positive radius, not {support!r}.")
         self._profile, self._is_log, self.support = profile, f is None, float(support)
 
     def log_error(self, n: int, r0: ArrayLike) -> np.ndarray:
@@ -67,7 +68,7 @@ class Custom(Form):
         values[~(values < np.inf) & (abs(np.log(r)) > EXTREME)] = -np.inf
         invalid = ~(values < np.inf)
         if invalid.any():
-            raise ValueError(
+            raise InputError(
                 f"f is negative, infinite or NaN at u = {r[invalid][0]:.6g}. "
                 "If f ends there, pass `support`; if it overflows, pass `log_f`."
             )
@@ -95,7 +96,7 @@ class Custom(Form):
             return
         log_lost = n * np.log(radius) + np.log(np.finfo(float).smallest_subnormal)
         if np.any(log_lost > np.asarray(log_integrals) + LOG_NEGLIGIBLE):
-            raise ValueError(
+            raise InputError(
                 f"f underflows from u = {radius:.4g} on, where this result still depends on it. "
                 "Pass its logarithm instead: Custom(log_f=...)."
             )
@@ -108,7 +109,7 @@ class Custom(Form):
     def _whole(self, n: int) -> RadialIntegral:
         integral = self._moment(n)
         if integral.log == -np.inf:
-            raise ValueError("f is zero wherever it was tried. If it is narrow, pass `support`.")
+            raise InputError("f is zero wherever it was tried. If it is narrow, pass `support`.")
         self._refuse_underflow(n, integral.log)
         return integral
 

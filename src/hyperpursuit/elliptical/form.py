@@ -9,6 +9,7 @@ from scipy import linalg, special
 
 from hyperpursuit.elliptical.quadrature import LogIntegrand, RadialIntegral
 from hyperpursuit.elliptical.special import log_beta_tail
+from hyperpursuit.errors import InputError
 
 
 class Form(ABC):
@@ -79,13 +80,13 @@ class Form(ABC):
         points *= (self._sample_radii(n, size, rng) / np.linalg.norm(points, axis=1))[:, None]
         if A is not None:
             if np.shape(A) != (n, n) or not np.allclose(A, np.transpose(A)):
-                raise ValueError(f"A must be a symmetric {n} × {n} matrix.")
+                raise InputError(f"A must be a symmetric {n} × {n} matrix.")
             points = linalg.solve_triangular(linalg.cholesky(A), points.T).T
         return points + np.asarray(mean, dtype=float)
 
     def _check_dimension(self, n: int) -> None:
         if not isinstance(n, Integral) or n < 1:
-            raise ValueError(f"The dimension n must be a positive integer, not {n!r}.")
+            raise InputError(f"The dimension n must be a positive integer, not {n!r}.")
 
     def _log_error_anywhere(self, n: int, r0: ArrayLike) -> np.ndarray:
         self._check_dimension(n)
@@ -134,5 +135,5 @@ class Form(ABC):
 def _distances(values: ArrayLike, name: str) -> np.ndarray:
     distances = np.asarray(values, dtype=float)
     if not np.all(distances >= 0):
-        raise ValueError(f"{name} is a distance: it must be zero or more, and not NaN.")
+        raise InputError(f"{name} is a distance: it must be zero or more, and not NaN.")
     return distances

@@ -7,6 +7,7 @@ from scipy import special
 
 from hyperpursuit.elliptical.form import Form
 from hyperpursuit.elliptical.special import log_beta_tail
+from hyperpursuit.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -47,14 +48,14 @@ class PearsonVII(Form):
     def _check_dimension(self, n: int) -> None:
         super()._check_dimension(n)
         if not n / 2 < self.m < np.inf:
-            raise ValueError(f"{self} is no density in {n} dimensions: it needs m > {n / 2:g}.")
+            raise InputError(f"{self} is no density in {n} dimensions: it needs m > {n / 2:g}.")
 
     def _log_mass(self, n: int) -> float:
         return special.betaln(n / 2, self.m - n / 2) - np.log(2)
 
     def _covariance_scale(self, n: int) -> float:
         if self.m <= n / 2 + 1:
-            raise ValueError(
+            raise InputError(
                 f"{self} has no finite covariance in {n} dimensions: it needs m > {n / 2 + 1:g}."
             )
         return 1 / (2 * self.m - n - 2)
@@ -87,7 +88,7 @@ class Gamma(Form):
     def _check_dimension(self, n: int) -> None:
         super()._check_dimension(n)
         if not 1 - n < self.k < np.inf:
-            raise ValueError(f"{self} is no density in {n} dimensions: it needs k > {1 - n}.")
+            raise InputError(f"{self} is no density in {n} dimensions: it needs k > {1 - n}.")
 
     def _log_mass(self, n: int) -> float:
         return special.gammaln(n - 1 + self.k)
@@ -114,7 +115,7 @@ class PearsonII(Form):
 
     def __post_init__(self) -> None:
         if not -1 < self.m < np.inf:
-            raise ValueError(f"{self} is no density: it needs m > -1.")
+            raise InputError(f"{self} is no density: it needs m > -1.")
 
     def log_profile(self, squares: np.ndarray) -> np.ndarray:
         inside = squares < 1

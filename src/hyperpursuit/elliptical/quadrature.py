@@ -10,6 +10,8 @@ from collections.abc import Callable
 import numpy as np
 from scipy import special
 
+from hyperpursuit.errors import InputError
+
 # Called with r, r − low and high − r: next to an end, the gaps hold digits that r has lost.
 LogIntegrand = Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
 
@@ -46,7 +48,7 @@ class RadialIntegral:
         self.log = self._peak + float(np.log(self._masses.sum()))
         ends = np.flatnonzero(heights > -np.inf)[[0, -1]]
         if np.any((abs(edges[ends]) > EXTREME) & (heights[ends] > self.log + LOG_NEGLIGIBLE)):
-            raise ValueError(
+            raise InputError(
                 "The radial integral of f diverges, or converges too slowly to compute, in this "
                 "dimension. Use a smaller n or an f that falls off faster."
             )
@@ -116,4 +118,4 @@ class RadialIntegral:
                 return
             if panels.shape[1] > _MAX_PANELS:
                 break
-        raise ValueError("f is too rough to integrate. It must be piecewise smooth.")
+        raise InputError("f is too rough to integrate. It must be piecewise smooth.")

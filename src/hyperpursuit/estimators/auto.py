@@ -11,6 +11,7 @@ from hyperpursuit.auto.fit import fit_auto
 from hyperpursuit.core.labels import Seeds, gather_training
 from hyperpursuit.core.mapping import class_numbers, posterior_image
 from hyperpursuit.core.scene import ArrayImage, Image
+from hyperpursuit.errors import InputError
 
 
 class AutoClassifier(BaseEstimator):
@@ -40,7 +41,7 @@ class AutoClassifier(BaseEstimator):
         """Learn from `labels` (rows, columns), whole numbers with 0 or NaN for unlabelled."""
         scene, plane = _as_image(image), np.nan_to_num(np.asarray(labels, float))
         if plane.shape != scene.shape[:2] or np.any((plane != np.floor(plane)) | (plane < 0)):
-            raise ValueError(
+            raise InputError(
                 f"labels must be whole numbers from 0 up, in the image's shape {scene.shape[:2]}."
             )
         positions = np.flatnonzero(plane)
@@ -72,7 +73,7 @@ class AutoClassifier(BaseEstimator):
         check_is_fitted(self)
         scene = _as_image(image)
         if scene.shape[2] != self.n_features_in_:
-            raise ValueError(f"The image has {scene.shape[2]} bands, not {self.n_features_in_}.")
+            raise InputError(f"The image has {scene.shape[2]} bands, not {self.n_features_in_}.")
         return scene
 
 

@@ -13,6 +13,7 @@ from hyperpursuit.core.scores import NO_DATA, ClassScores, moment_scores
 from hyperpursuit.core.statistics import ClassStatistics
 from hyperpursuit.core.student_t import pearson_scores
 from hyperpursuit.elliptical import Form
+from hyperpursuit.errors import InputError
 from hyperpursuit.estimators.training import (
     COVARIANCE_ESTIMATOR,
     PRIORS,
@@ -95,7 +96,7 @@ class _LikelihoodClassifier(ClassifierMixin, BaseEstimator):
         if label is None:
             label = "rejected" if named else -1
         if isinstance(label, str) != named or label in self.classes_.tolist():
-            raise ValueError(
+            raise InputError(
                 f"reject_label is {label!r}, but must be a {'string' if named else 'number'} "
                 "that is not one of the classes. Pass another."
             )

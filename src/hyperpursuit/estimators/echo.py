@@ -8,6 +8,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_is_fitted
 
 from hyperpursuit.core.echo import EchoStep
+from hyperpursuit.errors import InputError
 from hyperpursuit.estimators.classifiers import GaussianClassifier
 
 
@@ -47,7 +48,7 @@ class Echo:
         model, cube = self._gaussian, np.asarray(image)
         check_is_fitted(model)
         if cube.ndim != 3 or cube.size == 0:
-            raise ValueError(
+            raise InputError(
                 f"The image must have the shape (rows, columns, bands), not {cube.shape}."
             )
         decisions = self._step().classify(cube, self._distances, model.scores_, model.threshold)

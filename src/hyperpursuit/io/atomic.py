@@ -5,6 +5,8 @@ import uuid
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from hyperpursuit.errors import InputError
+
 
 def write_together(contents: Mapping[Path, bytes]) -> None:
     """Write every file beside its place, and only then move them all there."""
@@ -32,11 +34,11 @@ def check_outputs(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
     sources, seen = [path for path in inputs if path.exists()], set()
     for path in outputs:
         if path.exists() and any(map(path.samefile, sources)):
-            raise ValueError(f"{path} is one of the inputs. Choose another name for the output.")
+            raise InputError(f"{path} is one of the inputs. Choose another name for the output.")
         if path.resolve() in seen:
-            raise ValueError(f"Two outputs are both named {path}. Give each its own name.")
+            raise InputError(f"Two outputs are both named {path}. Give each its own name.")
         if path.exists() and not path.is_file():
-            raise ValueError(f"{path} is not a file. Give the output a file's name.")
+            raise InputError(f"{path} is not a file. Give the output a file's name.")
         if not (path.parent.is_dir() and os.access(path.parent, os.W_OK)):
-            raise ValueError(f"Cannot write in the folder {path.parent}. Make it, or use another.")
+            raise InputError(f"Cannot write in the folder {path.parent}. Make it, or use another.")
         seen.add(path.resolve())

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+from hyperpursuit.errors import InputError
+
 
 def choose(path: Path, kind: str, options: Mapping[str, str], wanted: str | None, how: str) -> str:
     """Return `wanted`, or the only one of `options`, which maps names to their descriptions."""
@@ -11,6 +13,6 @@ def choose(path: Path, kind: str, options: Mapping[str, str], wanted: str | None
     if wanted is None and len(options) == 1:
         return next(iter(options))
     if not options:
-        raise ValueError(f"{path} holds no usable {kind}. Check that it is the right file.")
+        raise InputError(f"{path} holds no usable {kind}. Check that it is the right file.")
     fault = f"holds several {kind}s" if wanted is None else f"has no {kind} {wanted!r}, only"
-    raise ValueError(f"{path} {fault}: {', '.join(options.values())}. Pick one with {how}.")
+    raise InputError(f"{path} {fault}: {', '.join(options.values())}. Pick one with {how}.")

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
+from hyperpursuit.errors import InputError
+
 _DATA_SUFFIXES = ("", ".img", ".dat", ".raw", ".bil", ".bip", ".bsq", ".bin", ".envi", ".cube")
 _OTHER_SUFFIXES = (".hdr", ".xml", ".ovr", ".sta", ".txt", ".prj", ".png", ".jpg", ".tif", ".json")
 # The axes of rows × columns × bands, slowest first.
@@ -41,7 +43,7 @@ def data_file(header: Path) -> Path:
         found = [header.with_name(name) for name in others if not name.endswith((".gpkg", ".npz"))]
     if len(found) != 1:
         fault = f"several data files: {', '.join(f.name for f in found)}" if found else "no data"
-        raise ValueError(
+        raise InputError(
             f"The header {header} has {fault} beside it. Name the data file, or put it next to "
             f"the header as {header.with_suffix('.img').name}."
         )
@@ -58,7 +60,7 @@ def unmarked(header: Path) -> bytes | None:
     """Return the header less an editor's byte-order mark and blank lines, if it starts so."""
     text = header.read_bytes()
     if text.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        raise ValueError(f"The header {header} is saved as UTF-16. Save it as UTF-8.")
+        raise InputError(f"The header {header} is saved as UTF-16. Save it as UTF-8.")
     bare = text.removeprefix(codecs.BOM_UTF8).lstrip()
     return bare if bare != text else None
 
@@ -74,13 +76,13 @@ class Layout:
             if key[0] != ";" and name in _LAYOUT and not (
                 key == name and re.fullmatch(_LAYOUT[name], value.strip(" \t"), re.I | re.A)
             ):  # fmt: skip
-                raise ValueError(
+                raise InputError(
                     f"The header of {data} has an unreadable line for `{name.replace('_', ' ')}`"
                     f" ({value!r}). Type it again, with single spaces and a plain value."
                 )
         for name in ["data_type", *["interleave"] * (shape[2] > 1)]:
             if name not in tags:
-                raise ValueError(f"The header of {data} lacks `{name.replace('_', ' ')}`. Add it.")
+                raise InputError(f"The header of {data} lacks `{name.replace('_', ' ')}`. Add it.")
         self._data, self._order = data, _INTERLEAVES[tags.get("interleave", "bsq")[:3].lower()]
         self._shape = tuple(shape[axis] for axis in self._order)
         self._dtype = dtype.newbyteorder(">" if tags.get("byte_order", "0")[0] == "1" else "<")
@@ -91,7 +93,7 @@ class Layout:
         needed = self._offset + shape[0] * shape[1] * shape[2] * dtype.itemsize
         size = data.stat().st_size
         if not compressed and (size < needed or (size > needed + _PADDING and not framed)):
-            raise ValueError(
+            raise InputError(
                 f"{data} is {'shorter' if size < needed else 'longer'} than its header says: "
                 f"{size:,} bytes, not {needed:,}. Copy it again, or correct the header."
             )

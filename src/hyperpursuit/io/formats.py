@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from hyperpursuit.core.statistics import MAX_FEATURES
+from hyperpursuit.errors import InputError
 from hyperpursuit.io.gdal import GdalRaster
 from hyperpursuit.io.memory_map import MemoryMap
 from hyperpursuit.io.raster import ArrayRaster, Raster
@@ -37,12 +38,12 @@ def open_raster(path: Path, variable: str | None, axes: int, option: str) -> Ras
     else:
         raster = GdalRaster(path, variable, option)
     if len(raster.shape) != 3 or min(raster.shape) == 0 or raster.dtype.kind not in "biuf":
-        raise ValueError(
+        raise InputError(
             f"{path} holds {raster.dtype} of shape {raster.shape}. "
             "Save real numbers, as rows × columns × bands."
         )
     if raster.shape[2] > MAX_FEATURES or max(raster.shape[:2]) > MAX_SIDE:
-        raise ValueError(
+        raise InputError(
             f"{path} is {' × '.join(map(str, raster.shape))}; the limits are {MAX_SIDE:,} rows or "
             f"columns and {MAX_FEATURES:,} bands. Check that the bands come last, or crop it."
         )
@@ -51,9 +52,9 @@ def open_raster(path: Path, variable: str | None, axes: int, option: str) -> Ras
 
 def require_file(path: Path) -> None:
     if not path.exists():
-        raise ValueError(f"{path} does not exist. Check the path.")
+        raise InputError(f"{path} does not exist. Check the path.")
     if path.is_file() and not path.stat().st_size:
-        raise ValueError(f"{path} is empty. Copy it again.")
+        raise InputError(f"{path} is empty. Copy it again.")
 
 
 def _mapped(path: Path) -> np.ndarray:
@@ -61,4 +62,4 @@ def _mapped(path: Path) -> np.ndarray:
         array = np.load(path, mmap_mode="r")
         return array[..., None] if array.ndim <= 2 else array
     except (ValueError, EOFError, AttributeError) as error:
-        raise ValueError(f"{path} is cut off, or is no array of numbers. Save it again.") from error
+        raise InputError(f"{path} is cut off, or is no array of numbers. Save it again.") from error

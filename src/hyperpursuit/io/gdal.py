@@ -14,6 +14,7 @@ from rasterio.enums import ColorInterp, Interleaving, MaskFlags
 from rasterio.errors import NotGeoreferencedWarning, RasterioError
 
 from hyperpursuit.core.scene import Window
+from hyperpursuit.errors import InputError
 from hyperpursuit.io import envi, sidecar
 from hyperpursuit.io.choice import choose
 from hyperpursuit.io.memory_map import MemoryMap
@@ -74,11 +75,11 @@ class GdalRaster(Raster):
             else:
                 advice = "Check that it is whole, and that an ENVI file has its .hdr beside it."
             cause = " ".join(str(error.__cause__ or error).split())
-            raise ValueError(f"Cannot read {self._path}: {cause}\n{advice}") from error
+            raise InputError(f"Cannot read {self._path}: {cause}\n{advice}") from error
 
     def _describe(self, dataset: Any) -> None:
         if not dataset.count or "complex" in dataset.dtypes[0] or len(set(dataset.dtypes)) > 1:
-            raise ValueError(f"{self._path} needs bands of one real type. Convert it with GDAL.")
+            raise InputError(f"{self._path} needs bands of one real type. Convert it with GDAL.")
         self.format, self.shape = dataset.driver, (*dataset.shape, dataset.count)
         self.dtype, self.nodata = np.dtype(dataset.dtypes[0]), dataset.nodata
         self.block = dataset.block_shapes[0]
@@ -108,7 +109,7 @@ class GdalRaster(Raster):
         try:
             bad = np.array(flags, float).reshape(dataset.count) == 0
         except ValueError:
-            raise ValueError(
+            raise InputError(
                 f"The bad band list (bbl) of {self._path} is not {dataset.count} numbers. "
                 "Correct it."
             ) from None

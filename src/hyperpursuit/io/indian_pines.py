@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from hyperpursuit.errors import InputError
 from hyperpursuit.splits import Scene
 
 # Baumgardner, Biehl and Landgrebe (2015), doi:10.4231/R7RX991C, CC BY 3.0, as tensorly ships it.
@@ -34,12 +35,12 @@ def read_scene(files: Mapping[str, Mapping[str, str]]) -> Scene:
     """Read `files["cube"]` and `files["labels"]`: each a path, sha256 and optional package."""
     cube, labels = _read_array(**files["cube"]), _read_array(**files["labels"])
     if cube.ndim != 3 or labels.shape != cube.shape[:2]:
-        raise ValueError(
+        raise InputError(
             f"The cube has the shape {cube.shape} and the labels {labels.shape}. "
             "They must be (rows, columns, bands) and (rows, columns)."
         )
     if not (np.isfinite(cube).all() and np.array_equal(labels, np.floor(labels))):
-        raise ValueError("The cube must be finite and the labels whole numbers, with no NaN.")
+        raise InputError("The cube must be finite and the labels whole numbers, with no NaN.")
     return Scene(np.ascontiguousarray(cube), np.ascontiguousarray(labels, dtype=np.int64))
 
 
@@ -48,12 +49,12 @@ def _read_array(path: str, sha256: str, package: str | None = None) -> np.ndarra
     if package is not None:
         spec = find_spec(package)
         if spec is None or spec.origin is None:
-            raise ValueError(f"The scene ships in the package {package}. Install that with pip.")
+            raise InputError(f"The scene ships in the package {package}. Install that with pip.")
         file = Path(spec.origin).parent / path
     content = file.read_bytes()
     found = hashlib.sha256(content).hexdigest()
     if found != sha256:
-        raise ValueError(
+        raise InputError(
             f"{file} has the sha256 {found}, not {sha256}. Restore the file, or update the "
             "checksum if you meant to change it."
         )

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from rasterio import warp
 
+from hyperpursuit.errors import InputError
 from hyperpursuit.io.formats import open_raster, require_file
 from hyperpursuit.io.raster import Raster
 
@@ -47,7 +48,7 @@ def read_labels(
     else:
         labels = _read_raster(path, open_raster(path, layer, 2, option), scene)
     if not len(labels.positions):
-        raise ValueError(f"{path} labels no pixel: 0 and nodata mean unlabelled. Check the file.")
+        raise InputError(f"{path} labels no pixel: 0 and nodata mean unlabelled. Check the file.")
     return labels
 
 
@@ -57,7 +58,7 @@ def renumbered(test: Labels, trained: Mapping[int, str], invented: bool, path: P
         return test
     classes = np.unique(test.values).tolist()
     if not trained or not set(classes) <= test.names.keys():
-        raise ValueError(
+        raise InputError(
             f"Of {path} and the training labels, one has class names and the other numbers. "
             "Label both in the same way."
         )
@@ -72,12 +73,12 @@ def renumbered(test: Labels, trained: Mapping[int, str], invented: bool, path: P
 def require_class_numbers(values: np.ndarray, path: Path) -> None:
     """Refuse values that are not whole numbers from 1 to MAX_LABEL."""
     if (fractional := values[values != np.floor(values)]).size:
-        raise ValueError(
+        raise InputError(
             f"{path} holds fractional labels, such as {fractional[0]:g}. Classes are whole "
             "numbers: resample labels by nearest neighbour."
         )
     if (outside := values[(values < 1) | (values > MAX_LABEL)]).size:
-        raise ValueError(
+        raise InputError(
             f"{path} holds the label {outside[0]:g}. Number the classes from 1 to {MAX_LABEL:,}; "
             "0 and nodata mean unlabelled."
         )
@@ -86,12 +87,12 @@ def require_class_numbers(values: np.ndarray, path: Path) -> None:
 def _read_raster(path: Path, raster: Raster, scene: Raster) -> Labels:
     if raster.shape != (*scene.shape[:2], 1):
         rows, columns, bands = raster.shape
-        raise ValueError(
+        raise InputError(
             f"The labels {path} are {rows} × {columns} pixels in {bands} band(s), but the scene is "
             f"{scene.shape[0]} × {scene.shape[1]}. Give one band on the scene's grid."
         )
     if not _same_grid(raster, scene):
-        raise ValueError(
+        raise InputError(
             f"The labels {path} have the scene's size, but lie on another grid. "
             "Warp them to the scene's CRS and extent, by nearest neighbour."
         )

@@ -9,6 +9,7 @@ import numpy as np
 from hyperpursuit.core.legend import Legend
 from hyperpursuit.core.mapping import Strip
 from hyperpursuit.core.scores import NO_DATA
+from hyperpursuit.errors import InputError
 from hyperpursuit.io.geotiff import GeoTiff, class_map, georeference_of
 from hyperpursuit.io.raster import Raster
 from hyperpursuit.io.sidecar import sidecar_of, with_names
@@ -32,7 +33,7 @@ def map_outputs(out: Path, confidence: Path | None) -> list[Path]:
     rasters = [out, *filter(None, [confidence])]
     for path in rasters:
         if path.suffix.lower() not in (".tif", ".tiff"):
-            raise ValueError(f"{path} would be a GeoTIFF. End its name in .tif.")
+            raise InputError(f"{path} would be a GeoTIFF. End its name in .tif.")
     return [*rasters, sidecar_of(out)]
 
 

@@ -9,6 +9,7 @@ import h5py
 import numpy as np
 from scipy.io import matlab
 
+from hyperpursuit.errors import InputError
 from hyperpursuit.io.choice import choose
 from hyperpursuit.io.memory_map import TALL
 from hyperpursuit.io.raster import ArrayRaster
@@ -27,13 +28,13 @@ def open_matlab(path: Path, variable: str | None, axes: int, option: str) -> Arr
         shapes = {name: shape for name, shape, kind in listed if kind.startswith(_NUMERIC)}
         name = _pick(path, shapes, variable, axes, option)
         if np.prod(shapes[name], dtype=float) > MAX_V5_VALUES:
-            raise ValueError(
+            raise InputError(
                 f"{path} is a MAT v5 file, which cannot stream, and {name} has over "
                 f"{MAX_V5_VALUES:,} values. Save it with -v7.3."
             )
         array = matlab.loadmat(str(path), variable_names=[name])[name]
     except (matlab.MatReadError, OSError, zlib.error, TypeError, IndexError) as error:
-        raise ValueError(f"{path} is cut off or damaged ({error}). Copy it again.") from error
+        raise InputError(f"{path} is cut off or damaged ({error}). Copy it again.") from error
     cube = array.reshape(
         [array.shape[axis] for axis in _kept_axes(array.shape)] + [1] * (array.ndim == 2)
     )

@@ -17,6 +17,7 @@ from hyperpursuit.core.model import Model
 from hyperpursuit.core.scores import ClassScores
 from hyperpursuit.core.statistics import MAX_CLASSES, MAX_FEATURES
 from hyperpursuit.elliptical import Normal, PearsonVII
+from hyperpursuit.errors import InputError
 from hyperpursuit.io.formats import require_file
 from hyperpursuit.io.labels import MAX_LABEL
 from hyperpursuit.io.signature import Signature
@@ -79,13 +80,13 @@ def load_model(path: Path) -> SavedModel:
         with np.load(path, allow_pickle=False) as arrays:
             return _parse(json.loads(arrays["header"].item()), arrays)
     except _NewerFormat as error:
-        raise ValueError(
+        raise InputError(
             f"{path} has model format {error}, newer than {VERSION}. Upgrade hyperpursuit."
         ) from None
     except PermissionError:
         raise
     except Exception as error:  # Damage can surface as nearly any exception.
-        raise ValueError(
+        raise InputError(
             f"{path} is damaged, or is no model file. Make it again with classify --save-model."
         ) from error
 
@@ -161,4 +162,4 @@ def _indices(array: np.ndarray, count: int) -> np.ndarray:
 
 def _require(condition: bool) -> None:
     if not condition:
-        raise ValueError("The model's parts do not fit together.")
+        raise InputError("The model's parts do not fit together.")

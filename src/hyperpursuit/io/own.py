@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from hyperpursuit.core.labels import gather_training
+from hyperpursuit.errors import InputError
 from hyperpursuit.io.formats import open_raster
 from hyperpursuit.io.labels import read_labels
 from hyperpursuit.splits import Scene
@@ -32,13 +33,13 @@ def read_own_scene(
     """Keep the usable bands and the wanted `classes`. `drop_bands` count from 1."""
     raster = open_raster(Path(cube), variable, 3, "the scene's `variable` key")
     if np.prod(raster.shape, dtype=float) > MAX_VALUES:
-        raise ValueError(
+        raise InputError(
             f"{cube} has over {MAX_VALUES:,} values, too many to compare methods on. Crop it, or "
             "map it with `hyperpursuit classify`, which streams."
         )
     found = read_labels(Path(labels), raster, class_field, layer, "the scene's `layer` key")
     if missing := set(classes or ()) - set(np.unique(found.values).tolist()):
-        raise ValueError(f"{labels} has no class {min(missing)}. Take it out of `classes`.")
+        raise InputError(f"{labels} has no class {min(missing)}. Take it out of `classes`.")
     wanted = np.isin(found.values, classes or found.values)
     positions, values = found.positions[wanted], found.values[wanted]
     unwanted = raster.unwanted_bands([band - 1 for band in drop_bands])

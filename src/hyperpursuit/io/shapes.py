@@ -14,6 +14,7 @@ from rasterio import features, warp
 from rasterio.transform import Affine
 
 from hyperpursuit.core.scene import Window
+from hyperpursuit.errors import InputError
 from hyperpursuit.io.choice import choose
 from hyperpursuit.io.gdal import quiet_gdal
 from hyperpursuit.io.labels import Labels, require_class_numbers
@@ -39,7 +40,7 @@ def burn_shapes(
         burnt = [_burn(shape, scene) for shape in shapes]
     sizes = np.array([len(pixels) for pixels in burnt], int)
     if not sizes.any():
-        raise ValueError(
+        raise InputError(
             f"All the shapes of {path} lie outside the scene. Check that they belong to it, and "
             f"that their CRS ({str(crs)[:40] if crs else 'none given'}) is right."
         )
@@ -53,7 +54,7 @@ def burn_shapes(
     values = (pairs[first] % 2**16).astype(np.int32)[claims == 1]
     lost = min(set(numbers) - set(np.unique(values).tolist()), default=0)
     if lost and for_training:
-        raise ValueError(
+        raise InputError(
             f"Every shape of class {names.get(lost, lost)} in {path} lies outside the scene, or "
             "under another class. Move them, or delete them."
         )
@@ -73,17 +74,17 @@ def _read(
             meta, _, geometry, columns = pyogrio.raw.read(path, layer=layer, force_2d=True)
             shapes = shapely.from_wkb(geometry, on_invalid="fix")
     except UnicodeError as error:
-        raise ValueError(f"The text in {path} is not UTF-8. Save it as UTF-8.") from error
+        raise InputError(f"The text in {path} is not UTF-8. Save it as UTF-8.") from error
     except (DataSourceError, DataLayerError, shapely.errors.GEOSException) as error:
         cause = " ".join(str(error).partition(";")[0].split())
-        raise ValueError(
+        raise InputError(
             f"Cannot read {path}: {cause}\nCheck that it is whole, valid and saved as UTF-8."
         ) from error
     if not len(shapes):
-        raise ValueError(f"{path} holds no shapes. Save the layer's edits.")
+        raise InputError(f"{path} holds no shapes. Save the layer's edits.")
     # GDAL drops a geometry that it cannot parse, which would silently lose labels.
     if (lost := ~np.isfinite(shapely.bounds(shapes)).all(axis=1)).any():
-        raise ValueError(
+        raise InputError(
             f"Shape {lost.argmax() + 1} of {path} has no readable geometry. Draw it again, or "
             "delete it."
         )
@@ -102,14 +103,14 @@ def _numbered(classes: np.ndarray, path: Path) -> tuple[list[int], dict[int, str
         for value in classes
     ]
     if "" in texts:
-        raise ValueError(f"Shape {texts.index('') + 1} of {path} has no class. Fill it in.")
+        raise InputError(f"Shape {texts.index('') + 1} of {path} has no class. Fill it in.")
     try:
         numbers = np.array(texts, float)
     except ValueError:
         names = sorted(set(texts), key=lambda name: (name.casefold(), name))
         for first, second in pairwise(names):
             if first.casefold() == second.casefold():
-                raise ValueError(
+                raise InputError(
                     f"{path} has the classes {first!r} and {second!r}. Spell them alike, or apart."
                 ) from None
         places = {name: number for number, name in enumerate(names, start=1)}
@@ -122,7 +123,7 @@ def _to_pixels(points: np.ndarray, crs: str | None, scene: Raster, path: Path) -
     """Turn (x, y) into (column, row). Where either side has no CRS, it is taken as the other's."""
     if scene.transform is None:
         if scene.control:
-            raise ValueError("The scene has only control points. Warp it before drawing labels.")
+            raise InputError("The scene has only control points. Warp it before drawing labels.")
         # QGIS lays an image with no georeference out below the origin.
         return points * [1, -1] if np.median(points[:, 1]) < 0 else points
     places: Any = points.T
@@ -130,7 +131,7 @@ def _to_pixels(points: np.ndarray, crs: str | None, scene: Raster, path: Path) -
         try:
             places = np.array(warp.transform(crs, scene.crs, *places))
         except Exception as error:  # PROJ's errors have no public class.
-            raise ValueError(
+            raise InputError(
                 f"The shapes of {path} lie outside the scene: their coordinates do not fit their "
                 f"CRS ({crs[:40]}). Save the layer again with the right one."
             ) from error

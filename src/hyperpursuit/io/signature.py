@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hyperpursuit.errors import InputError
 from hyperpursuit.io.raster import Raster
 
 # Reflectance comes as 0–1, 0–100 or 0–10,000. Real scenes differ in brightness far less.
@@ -31,14 +32,14 @@ def require_match(signature: Signature, bands: np.ndarray, scene: Raster, path: 
     """Refuse a scene that a model of these `bands` would map wrongly."""
     retrain = "Train a model on this scene"
     if scene.shape[2] != signature.n_bands:
-        raise ValueError(
+        raise InputError(
             f"{path} has {scene.shape[2]} bands, not the model's {signature.n_bands}. {retrain}."
         )
     if signature.wavelengths is not None and scene.wavelengths is not None:
         ours, theirs = np.array(signature.wavelengths)[bands], scene.wavelengths[bands]
         if (apart := abs(ours - theirs) > _WAVELENGTH_SLACK).any():
             first = apart.argmax()
-            raise ValueError(
+            raise InputError(
                 f"The wavelengths of {path} differ from the model's: band {bands[first] + 1} is at "
                 f"{theirs[first]:g} nm, not {ours[first]:g}. {retrain}, or resample it."
             )
@@ -51,14 +52,14 @@ def require_match(signature: Signature, bands: np.ndarray, scene: Raster, path: 
             (spreads == 0) & (len(np.unique(_brightness(sample))) > 100)
         )
     if unusable.any():
-        raise ValueError(
+        raise InputError(
             f"The model uses band {bands[unusable][0] + 1}, which is flagged bad, constant or "
             f"nodata in {path}. Train again with --drop-bands {band_ranges(bands[unusable])}."
         )
     low, high = signature.brightness
     found = _brightness(sample)
     if len(found) and not low / _GROSS <= np.median(found) <= high * _GROSS:
-        raise ValueError(
+        raise InputError(
             f"The values of {path} are on another scale: about {np.median(found):.3g}, where the "
             f"model's scene had {low:.3g} to {high:.3g}. {retrain}, or convert its units."
         )

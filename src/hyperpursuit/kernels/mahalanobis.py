@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from hyperpursuit.errors import InputError
 from hyperpursuit.kernels import pixel_loops
 from hyperpursuit.kernels.compiled import read_only
 from hyperpursuit.kernels.pixel_loops import BLOCK, MIN_PIXELS, Panels
@@ -13,8 +14,8 @@ from hyperpursuit.kernels.threads import for_row_ranges
 _FLOAT32_ROUNDING = 2.0**-24
 
 
-def not_finite() -> ValueError:
-    return ValueError("X holds NaN, infinity or values too large to square. Mask no-data pixels.")
+def not_finite() -> InputError:
+    return InputError("X holds NaN, infinity or values too large to square. Mask no-data pixels.")
 
 
 def require_finite(*arrays: np.ndarray) -> None:
@@ -113,7 +114,7 @@ def _run(
 ) -> np.ndarray:
     count = len(pixels)
     if pixels.ndim != 2 or pixels.shape[1] <= panels.bands.max():  # The kernels check no index.
-        raise ValueError(f"Pixels of shape {pixels.shape} lack bands that the model uses.")
+        raise InputError(f"Pixels of shape {pixels.shape} lack bands that the model uses.")
     if count < MIN_PIXELS:
         pixels = np.pad(pixels, [(0, MIN_PIXELS - count), (0, 0)])
     if not (pixels.dtype.isnative and pixels.dtype.char in "bBhHiIlLqQfd"):

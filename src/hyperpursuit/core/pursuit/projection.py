@@ -7,7 +7,8 @@ import numpy as np
 from hyperpursuit.core.matrices import unit_rows
 from hyperpursuit.core.pursuit.result import Pursuit
 from hyperpursuit.core.pursuit.search import Search
-from hyperpursuit.core.statistics import ClassStatistics, SingularCovarianceError
+from hyperpursuit.core.statistics import ClassStatistics
+from hyperpursuit.errors import InputError, SingularCovarianceError
 
 
 def pursue(
@@ -20,7 +21,7 @@ def pursue(
     """Find `count` groups and their weights. None stops at the first small gain."""
     limit, n_bands = int(count or statistics.max_rank), len(statistics.bands)
     if limit > n_bands:
-        raise ValueError(f"n_components is {limit}, but only {n_bands} feature(s) of X vary.")
+        raise InputError(f"n_components is {limit}, but only {n_bands} feature(s) of X vary.")
     if limit > statistics.max_rank:
         raise statistics.refusal(int(statistics.counts.argmin()), limit)
     found = Search(statistics, candidates).run(
