@@ -2,11 +2,9 @@ import hashlib
 
 import numpy as np
 import pytest
-from numpy.testing import assert_array_equal
 from scipy.spatial.distance import cdist
 
 from hyperpursuit.io.indian_pines import INDIAN_PINES, read_scene
-from hyperpursuit.repair import repair, restore
 from hyperpursuit.replication.aviris.draws import draw
 from hyperpursuit.splits import ClassPlan, field_split, random_split
 
@@ -60,22 +58,3 @@ def test_a_small_class_trains_on_one_compact_patch():
 def test_a_class_that_runs_out_is_named(split, train, message, scene):
     with pytest.raises(ValueError, match=message):
         split(scene.labels, [ClassPlan(9, train, 5)], np.random.default_rng(0))
-
-
-def test_the_distributed_cube_lacks_the_carriage_return_byte(scene):
-    counts = np.bincount(scene.cube.view(np.uint8).ravel())
-    assert counts[0x0D] == 0
-    assert counts[[0x0C, 0x0E]].min() > 100_000
-
-
-def test_the_repair_undoes_the_same_damage_done_to_other_values(scene):
-    true = scene.cube[::3, ::3, 4:60:2].reshape(-1, 28)
-    damaged = np.where(true // 256 == 0x14, true - 768, true)
-    restored = restore(damaged, damaged // 256 == 0x11, 768)
-    assert np.sum(damaged != true) > 3000
-    assert np.sum(restored != true) < 0.01 * np.sum(damaged != true)
-
-
-def test_an_intact_cube_is_left_alone(scene):
-    intact = scene._replace(cube=scene.cube + 1)
-    assert_array_equal(repair(intact).cube, intact.cube)

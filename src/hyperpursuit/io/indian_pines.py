@@ -3,11 +3,13 @@
 import hashlib
 import io
 from collections.abc import Mapping
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
 
+from hyperpursuit.core.damage import mended
 from hyperpursuit.errors import InputError
 from hyperpursuit.splits import Scene
 
@@ -24,11 +26,49 @@ INDIAN_PINES = {
         "sha256": "44610d21625b311b05b8e0c4ba9a6cc755c2fbb9df48e4d89419024aa6ad3f9d",
     },
 }
+# Of the repaired cube's values, as little-endian 16-bit counts, row by row and pixel by pixel.
+REPAIRED_SHA256 = "91132b70a5c3ca6a6cf02b720a040948b0d3d3981948e03b3360e05936f2844f"
 
 
-def load_indian_pines() -> Scene:
-    """Return the AVIRIS Indian Pines scene (145 × 145 × 200), verified by checksum."""
-    return read_scene(INDIAN_PINES)
+def load_indian_pines(repaired: bool = True) -> Scene:
+    """Load the AVIRIS Indian Pines scene, verified by checksum.
+
+    Parameters
+    ----------
+    repaired : bool, default=True
+        The public copies of the cube were damaged by a transfer in text mode, which left about
+        3% of the values 768 too low. By default those are restored, to the same values on every
+        machine. Pass False for the cube as distributed.
+
+    Returns
+    -------
+    cube, labels : named tuple
+        The counts, 145 × 145 × 200, and each pixel's class from 1 to 16, or 0 if it has none.
+
+    References
+    ----------
+    Baumgardner, Biehl and Landgrebe (2015), Purdue University Research Repository,
+    doi:10.4231/R7RX991C.
+
+    Examples
+    --------
+    >>> from hyperpursuit import load_indian_pines
+    >>> int(load_indian_pines().cube[20, 20, 0])
+    3505
+    >>> int(load_indian_pines(repaired=False).cube[20, 20, 0])
+    2737
+    """
+    scene = read_scene(INDIAN_PINES)
+    return scene._replace(cube=_repaired_cube().copy()) if repaired else scene
+
+
+@cache
+def _repaired_cube() -> np.ndarray:
+    cube = mended(_read_array(**INDIAN_PINES["cube"]))
+    found = hashlib.sha256(cube.astype("<u2").tobytes()).hexdigest()
+    if found != REPAIRED_SHA256:
+        raise RuntimeError(f"The repaired cube has the sha256 {found}, not {REPAIRED_SHA256}.")
+    return cube
 
 
 def read_scene(files: Mapping[str, Mapping[str, str]]) -> Scene:
