@@ -6,7 +6,7 @@ import numpy as np
 import yaml
 
 from hyperpursuit import load_indian_pines
-from hyperpursuit.experiments.cases import draw_case
+from hyperpursuit.studies.comparison.cases import draw_case
 
 PINES = load_indian_pines()
 _CONFIG = yaml.safe_load((Path(__file__).parents[1] / "config" / "config.yaml").read_bytes())

@@ -2,19 +2,15 @@
 
 from typing import TYPE_CHECKING
 
-from hyperpursuit.workflow.files import read, write
-from hyperpursuit.workflow.jobs import library_function, logged
+from hyperpursuit.studies.runner.jobs import library_function, logged, read_inputs, write_outputs
 
 if TYPE_CHECKING:
     from snakemake.script import snakemake
 
 with logged(snakemake.log[0]):
     call = snakemake.params.call
-    inputs = {
-        name: read(paths) if isinstance(paths, str) else [read(path) for path in paths]
-        for name, paths in snakemake.input.items()
-    }
-    result = library_function(call["function"])(**inputs, **call["settings"])
-    results = result if len(snakemake.output) > 1 else [result]
-    for path, content in zip(snakemake.output, results, strict=True):
-        write(path, content)
+    function = library_function(call["function"])
+    result = function(**read_inputs(snakemake.input), **call["settings"])
+    write_outputs(snakemake.output, result)
+if not snakemake.output:
+    print(result)

@@ -8,7 +8,7 @@ from rasterio.transform import Affine
 from threadpoolctl import threadpool_limits
 
 from hyperpursuit import load_indian_pines
-from hyperpursuit.workflow.files import read
+from hyperpursuit.studies.runner.jobs import read
 
 ROOT = Path(__file__).parents[1]
 

@@ -13,10 +13,10 @@ from hyperpursuit.core import mapping
 from hyperpursuit.core.folds import Fold, spatial_blocks, spatial_folds
 from hyperpursuit.core.labels import gather_training
 from hyperpursuit.core.scene import ArrayImage
-from hyperpursuit.experiments import peers
-from hyperpursuit.experiments.simulated import simulated_scene
-from hyperpursuit.experiments.summary import error_ratio
 from hyperpursuit.splits import ClassPlan, field_split, random_split
+from hyperpursuit.studies.comparison import peers
+from hyperpursuit.studies.comparison.cases import simulated_scene
+from hyperpursuit.studies.comparison.summary import error_ratio
 
 
 def drawn(labels, count, seed=1000, split=random_split, classes=None):

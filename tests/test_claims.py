@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from hyperpursuit.claims.ledger import ledger
-from hyperpursuit.claims.verdicts import MEANINGS
+from hyperpursuit.studies.ledger import ledger
+from hyperpursuit.studies.verdicts import MEANINGS
 
 
 @pytest.fixture
@@ -14,9 +14,7 @@ def evidence(references):
 
 @pytest.fixture
 def judge(evidence, config):
-    return lambda: ledger(list(evidence.values()), list(evidence), **config["claims"]).set_index(
-        "id"
-    )
+    return lambda: ledger(evidence, **config["claims"]).set_index("id")
 
 
 def test_the_ledger_is_complete(judge, references):

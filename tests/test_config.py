@@ -4,8 +4,8 @@ from operator import getitem
 import pytest
 from conftest import ROOT
 
-from hyperpursuit.workflow.config import validate
-from hyperpursuit.workflow.plan import Plan
+from hyperpursuit.studies.jimenez.plan import Plan
+from hyperpursuit.studies.runner.config import validate
 
 SCHEMA = ROOT / "workflow/config.schema.yaml"
 FIRST_CLASS = ("scenes", "indian_pines", "experiment1", "classes", 0)

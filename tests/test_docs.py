@@ -14,7 +14,7 @@ from conftest import ROOT
 from hyperpursuit.core.settings import METHODS
 from hyperpursuit.elliptical import custom
 from hyperpursuit.estimators import classifiers
-from hyperpursuit.workflow.config import validate
+from hyperpursuit.studies.runner.config import validate
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 CI = (ROOT / ".ci/run").read_text()

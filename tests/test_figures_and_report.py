@@ -13,19 +13,16 @@ from playwright.sync_api import sync_playwright
 from hyperpursuit.render.page import Card, Exhibit, fill, render_page
 from hyperpursuit.render.style import render
 from hyperpursuit.render.tables import to_latex, to_markdown
-from hyperpursuit.report.catalogue import data_of, load_catalogue
-from hyperpursuit.report.notebooks import execute, notebook_page
-from hyperpursuit.report.replication import replication_report
-from hyperpursuit.workflow.files import read
-from hyperpursuit.workflow.jobs import library_function
-from hyperpursuit.workflow.provenance import provenance
+from hyperpursuit.studies.report.notebooks import execute, notebook_page
+from hyperpursuit.studies.report.pages import replication_report
+from hyperpursuit.studies.runner.catalogue import load_catalogue
+from hyperpursuit.studies.runner.jobs import library_function, read
+from hyperpursuit.studies.runner.run import provenance
 
 CONFIG = yaml.safe_load((ROOT / "config/config.yaml").read_bytes())
-CATALOGUE = {
-    key: output
-    for key, output in load_catalogue(ROOT / "workflow/outputs.yaml", CONFIG).items()
-    if not key.startswith("benchmark/")  # Times have no references.
-}
+CATALOGUE = load_catalogue(ROOT / "workflow/outputs.yaml", CONFIG).within(
+    "haralick", "jimenez", "comparison"
+)
 CHROMIUM = next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
 )
@@ -41,12 +38,10 @@ def drawn(references):
             figures = []
 
             def plot(*tables, name=output.plot, figures=figures):
-                figures.append(library_function(f"plots.{name}")(*tables))
+                figures.append(library_function(name)(*tables))
                 return figures[0]
 
-            png = render(
-                plot, *(references[name] for name in data_of(key, output)), formats=["png"]
-            )["png"]
+            png = render(plot, *(references[name] for name in output.data), formats=["png"])["png"]
             found[key] = png, layout_faults(figures[0])
     return found
 
@@ -70,13 +65,11 @@ def layout_faults(figure):
 
 
 def report_from(evidence, drawn):
-    template, deviations = (
-        read(ROOT / "workflow/report/report.md"),
-        read(ROOT / "docs/deviations.md"),
-    )
+    templates = {file.stem: read(file) for file in (ROOT / "workflow/report").glob("*.md")}
     pictures = {key: png for key, (png, _) in drawn.items()}
+    deviations = read(ROOT / "docs/deviations.md")
     return replication_report(
-        template, deviations, evidence, pictures, CATALOGUE, CONFIG, provenance(ROOT)
+        templates, deviations, evidence, pictures, CATALOGUE.entries, CONFIG, provenance(ROOT)
     )
 
 
@@ -163,7 +156,7 @@ def test_latex_tables_hold_only_signs_that_pdflatex_knows(references):
 
 def test_a_class_name_is_no_formula_in_a_figure(references):
     table = references["jimenez/fig08"].assign(**{"class": r"_a $\nonsense$"})
-    figure = library_function("plots.projections.histograms")(table)
+    figure = library_function("jimenez.theory_plots.histograms")(table)
     figure.draw_without_rendering()
     assert len(figure.legends[0].get_texts()) == 2
 

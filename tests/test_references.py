@@ -1,5 +1,6 @@
 """What `check` lets through, and what it does not."""
 
+import io
 import shutil
 
 import numpy as np
@@ -8,8 +9,9 @@ import pytest
 from conftest import ROOT
 from PIL import Image
 
-from hyperpursuit.workflow.comparison import Tolerances, compare_all
-from hyperpursuit.workflow.references import accept, check
+from hyperpursuit.errors import InputError
+from hyperpursuit.studies.runner.jobs import read
+from hyperpursuit.studies.runner.references import Tolerances, accept, check, compare_all
 
 TABLE = pd.DataFrame(
     {"seed": [0, 1], "bands": ["4 9", "5 9"], "accuracy": [0.5, 0.6], "ks": [0.1, np.nan]}
@@ -40,39 +42,32 @@ def tolerances(config):
     ],
 )
 def test_one_changed_cell(column, values, message, tolerances):
-    lines = compare_all(
-        {"a.csv": TABLE.assign(**{column: values})}, {"a.csv": TABLE}, tolerances, ["a.csv"]
-    )
+    lines = compare_all({"a": TABLE.assign(**{column: values})}, {"a": TABLE}, tolerances, ["a"])
     assert len(lines) == bool(message)
     assert all(message in line for line in lines)
 
 
 def test_only_tables_that_count_pixels_get_the_accuracy_tolerance(tolerances):
-    assert compare_all(
-        {"a.csv": TABLE.assign(accuracy=[0.501, 0.6])}, {"a.csv": TABLE}, tolerances, []
-    )
+    assert compare_all({"a": TABLE.assign(accuracy=[0.501, 0.6])}, {"a": TABLE}, tolerances, [])
 
 
 def test_missing_rows_and_files(tolerances):
     lines = compare_all({"a": TABLE[:1], "new": TABLE}, {"a": TABLE, "old": TABLE}, tolerances, [])
-    assert sorted(line.partition(":")[0] for line in lines) == ["a", "new", "old"]
+    assert sorted(line.partition(":")[0] for line in lines) == ["a.csv", "new.csv", "old.csv"]
 
 
-def test_readme_drift_fails_and_accept_mends_it(tolerances, tmp_path, monkeypatch):
-    shutil.copytree(ROOT / "results/expected", tmp_path / "results")
-    monkeypatch.chdir(tmp_path)
-    paths = [str(file.relative_to(tmp_path)) for file in tmp_path.rglob("*.csv")]
-    root, readme = tmp_path / "project", (ROOT / "README.md").read_text(encoding="utf-8")
-    shutil.copytree(ROOT / "results/expected", root / "results/expected")
-    shutil.copytree(ROOT / "docs", root / "docs")
-    before, marker, after = readme.partition("**: ")
-    (root / "README.md").write_text(f"{before}{marker}1{after}", encoding="utf-8")
-    with pytest.raises(ValueError, match=r"README\.md: line \d+: got"):
-        check(paths, root, tolerances, [])
-    (root / "results/expected/stale.csv").write_text("a\n1\n")
-    Image.new("RGB", (1400, 700)).save("figure.png")
-    accept(paths, ["figure.png"], root)
-    check(paths, root, tolerances, [])
-    assert (root / "README.md").read_text(encoding="utf-8") == readme
-    with Image.open(root / "docs/images/figure.png") as image:
+def test_readme_drift_fails_and_accept_mends_it(references, config, tmp_path):
+    readme, arguments = read(ROOT / "README.md"), (str(tmp_path), config["tolerances"], [])
+    shutil.copytree(ROOT / "results/expected", tmp_path / "results/expected")
+    shutil.copytree(ROOT / "docs", tmp_path / "docs")
+    drifted = readme.replace("<!-- headline -->\n", "<!-- headline -->\n1")
+    (tmp_path / "README.md").write_text(drifted, encoding="utf-8")
+    with pytest.raises(InputError, match=r"README\.md: line \d+: got"):
+        check(references, *arguments)
+    (tmp_path / "results/expected/stale.csv").write_text("a\n1\n")
+    Image.new("RGB", (1400, 700)).save(png := io.BytesIO(), "PNG")
+    accept(references, {"jimenez/figure": png.getvalue()}, str(tmp_path))
+    check(references, *arguments)
+    assert read(tmp_path / "README.md") == readme
+    with Image.open(tmp_path / "docs/images/figure.png") as image:
         assert image.size == (1000, 500)

@@ -13,15 +13,14 @@ from hyperpursuit.assessment.agreement import (
     overall_accuracy,
 )
 from hyperpursuit.elliptical import PearsonVII
-from hyperpursuit.replication.aviris.chains import fit_direct
-from hyperpursuit.replication.aviris.comparisons import COMPARISONS
-from hyperpursuit.replication.aviris.diagnostics import normal_rejection
-from hyperpursuit.replication.aviris.draws import draw
-from hyperpursuit.replication.aviris.ellipses import fit_pearson7, left_out
-from hyperpursuit.replication.aviris.pursuit_chains import fit_pursuit
-from hyperpursuit.replication.aviris.scoring import score
 from hyperpursuit.studies.intervals import mean_interval
-from hyperpursuit.workflow.plan import Plan
+from hyperpursuit.studies.jimenez.comparisons import COMPARISONS
+from hyperpursuit.studies.jimenez.diagnostics import normal_rejection
+from hyperpursuit.studies.jimenez.draws import draw
+from hyperpursuit.studies.jimenez.fits import fit
+from hyperpursuit.studies.jimenez.plan import Plan
+from hyperpursuit.studies.jimenez.radii import fit_pearson7, left_out
+from hyperpursuit.studies.jimenez.scores import score
 
 
 def test_no_pixel_outside_the_training_set_steers_a_fit(scene, config):
@@ -30,7 +29,7 @@ def test_no_pixel_outside_the_training_set_steers_a_fit(scene, config):
     draws = draws._replace(splits={draws.first: draws.splits[draws.first]})
     trained = np.isin(np.arange(145 * 145), draws.splits[draws.first].train).reshape(145, 145)
     blanked = scene._replace(cube=scene.cube * trained[..., None], labels=scene.labels * trained)
-    for fit, family in [(fit_direct, "direct"), (fit_pursuit, "pursuit")]:
+    for family in ("direct", "pursuit"):
         whole, blind = (
             fit(s, draws, [0], **plan.fit(1, family, "fixed")) for s in (scene, blanked)
         )
@@ -42,16 +41,16 @@ def test_no_pixel_outside_the_training_set_steers_a_fit(scene, config):
 def test_no_chain_keeps_more_features_than_the_classifier_can_take(scene, config):
     plan = Plan(config)
     draws = draw(scene, train=6, **plan.draws("indian_pines", 1) | {"seeds": [0]})
-    fits = fit_direct(scene, draws, [0], **plan.fit(1, "direct", "shrinkage=0.1"))
-    assert {len(matrix) for fit in fits.values() for matrix in fit.matrices.values()} == {5}
+    fits = fit(scene, draws, [0], **plan.fit(1, "direct", "shrinkage=0.1"))
+    assert {len(matrix) for one in fits.values() for matrix in one.matrices.values()} == {5}
 
 
 def test_with_all_22_kept_ppda_and_ppdb_equal_projection_pursuit_alone(scene, config):
     plan = Plan(config)
     draws = draw(scene, **plan.draws("indian_pines", 1) | {"seeds": [0]})
-    fits = fit_pursuit(scene, draws, [0], **plan.fit(1, "pursuit", "fixed"))
-    for fit in fits.values():
-        fit.matrices["PP", "22"] = fit.pursuit.components
+    fits = fit(scene, draws, [0], **plan.fit(1, "pursuit", "fixed"))
+    for one in fits.values():
+        one.matrices["PP", "22"] = one.pursuit.components
     scores = score(scene, draws, fits, **config["classifiers"]).query("kept == '22'")
     table = scores.pivot(index=["split", "classifier"], columns="features", values="accuracy")
     assert table.shape == (8, 3)

@@ -5,8 +5,8 @@ import pytest
 from scipy.spatial.distance import cdist
 
 from hyperpursuit.io.indian_pines import INDIAN_PINES, read_scene
-from hyperpursuit.replication.aviris.draws import draw
 from hyperpursuit.splits import ClassPlan, field_split, random_split
+from hyperpursuit.studies.jimenez.draws import draw
 
 
 def classes_of(config, number):
@@ -31,7 +31,7 @@ def test_a_changed_file_is_refused(tmp_path):
 
 @pytest.mark.parametrize("number", [1, 2])
 def test_splits_have_the_papers_counts_and_keep_their_distance(number, config, scene):
-    draws = draw(scene, classes_of(config, number), range(3), guard=2)
+    draws = draw(scene, range(3), 2, classes_of(config, number))
     for (name, _), (train, test) in draws.splits.items():
         found = [np.sum(scene.labels.flat[train] == label) for label in draws.labels]
         assert found == [plan.train for plan in draws.plans]
@@ -41,7 +41,7 @@ def test_splits_have_the_papers_counts_and_keep_their_distance(number, config, s
 
 
 def test_experiment_2_is_tested_on_the_papers_fields(config, scene):
-    draws = draw(scene, classes_of(config, 2), [0], guard=0)
+    draws = draw(scene, [0], 0, classes_of(config, 2))
     test = scene.labels.flat[draws.splits["fields", 0].test]
     assert [np.sum(test == label) for label in draws.labels] == [629, 741, 1082 + 809, 237 - 22]
 

@@ -13,12 +13,12 @@ from contextlib import contextmanager
 import numpy as np
 import pytest
 import yaml
-from conftest import ROOT, write_tiff
+from conftest import ROOT, write_envi, write_tiff
 
 from hyperpursuit.io.sidecar import with_names
-from hyperpursuit.workflow.dependencies import library_files, module_files
-from hyperpursuit.workflow.files import read
-from hyperpursuit.workflow.lock import lock_folder
+from hyperpursuit.studies.runner.calls import content_digests, library_files, module_file
+from hyperpursuit.studies.runner.jobs import read
+from hyperpursuit.studies.runner.run import lock_folder
 
 TARGETS = [
     "results/scenes/thin/fig19.png",
@@ -83,10 +83,10 @@ class Project:
         return {" ".join([job.split(":")[0], *re.findall(r"family=(\w+)", job)]) for job in jobs}
 
     @contextmanager
-    def edited(self, name):
+    def edited(self, name, line=b"EDITED = True"):
         file = self.root / name
         text, times = file.read_bytes(), file.stat()
-        file.write_bytes(text + b"\nEDITED = True\n")
+        file.write_bytes(text + b"\n" + line + b"\n")
         try:
             yield
         finally:
@@ -125,17 +125,10 @@ def test_results_do_not_depend_on_the_number_of_cores(project, tmp_path):
 @pytest.mark.parametrize(
     ("file", "rerun"),
     [
-        (LIBRARY + "plots/style.py", {"plot"}),
-        ("scripts/typeset_table.py", {"typeset_table"}),
+        (LIBRARY + "render/style.py", {"plot"}),
+        (LIBRARY + "__init__.py", set()),
         (LIBRARY + "geometry.py", {"volumes"}),
-        (
-            LIBRARY + "mathematics/echo_fields.py",
-            {"score direct", "score pursuit", "fig19", "plot"},
-        ),
-        (
-            LIBRARY + "mathematics/pursuit/kernels.py",
-            {"fit pursuit", "score pursuit", "fig19", "plot"},
-        ),
+        (LIBRARY + "studies/jimenez/scores.py", {"score direct", "score pursuit", "fig19", "plot"}),
     ],
 )
 def test_an_edit_reruns_what_depends_on_it_and_no_more(file, rerun, project):
@@ -184,6 +177,11 @@ def test_a_scene_named_with_its_labels_gets_the_comparison(project, scene, tmp_p
     )
     page = read(folder / "report.html")
     assert (page.count("<img"), page.count("<b>")) == (3, 0)
+    planned = ("scenes", "-n", "--configfile", tmp_path / "mine.yaml")
+    assert "Nothing to be done" in project.run(*planned, **options)
+    (tmp_path / "labels.tif.aux.xml").write_bytes(with_names({2: "Maize"}))
+    os.utime(tmp_path / "labels.tif.aux.xml", (0, 0))
+    assert "own_scene" in project.run(*planned, **options)
     (tmp_path / "labels.tif").unlink()
     output = project.run(
         "scenes", "--configfile", tmp_path / "mine.yaml", succeeds=False, **options
@@ -219,11 +217,31 @@ def test_check_passes_and_then_fails_on_a_changed_number(project, tmp_path):
     )
 
 
-@pytest.mark.parametrize(
-    "name", ["hyperpursuit.replication.aviris.scoring", "hyperpursuit.plots.curves"]
-)
-def test_derived_dependencies_are_the_modules_that_python_loads(name):
+@pytest.mark.parametrize("module", ["scores", "scene_plots"])
+def test_derived_dependencies_cover_the_modules_that_python_loads(module):
+    name = f"hyperpursuit.studies.jimenez.{module}"
     code = f"import sys, {name}\nfor n, m in sys.modules.items():\n"
     code += "    if n.startswith('hyperpursuit'): print(m.__file__)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).splitlines()
-    assert {str(file) for file in library_files(*module_files(name))} == set(loaded)
+    derived = {str(file) for file in library_files(module_file(name))}
+    assert {file for file in loaded if not file.endswith("__init__.py")} <= derived
+
+
+def test_a_wrong_function_name_fails_on_parsing(project):
+    with project.edited("workflow/rules/haralick.smk", b'call("haralick.text.curvs")'):
+        output = project.run("-n", TARGETS[2], succeeds=False)
+    assert "haralick.text.curvs is no function. Did you mean curves?" in output
+
+
+def test_every_file_behind_a_scene_is_watched(tmp_path):
+    cube = np.arange(24, dtype=np.int16).reshape(2, 3, 4)
+    header = write_envi(tmp_path / "line.img", cube)
+    for source, target in [("line.img", "inner.vrt"), ("inner.vrt", "outer.vrt")]:
+        (tmp_path / target).write_text(
+            '<VRTDataset rasterXSize="3" rasterYSize="2"><VRTRasterBand dataType="Int16" band="1">'
+            f'<SimpleSource><SourceFilename relativeToVRT="1">{source}</SourceFilename>'
+            "</SimpleSource></VRTRasterBand></VRTDataset>"
+        )
+    names = [name for name, _ in content_digests(tmp_path / "outer.vrt")]
+    assert names == ["inner.vrt", "line.hdr", "line.img", "outer.vrt"]
+    assert [name for name, _ in content_digests(header)] == ["line.hdr", "line.img"]

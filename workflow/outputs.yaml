@@ -1,25 +1,35 @@
-# Every figure and table. The report and `snakemake --report` both take their captions from here.
+# Every figure and table, by its folder under results/. The report and `snakemake --report` both
+# take their captions from here. An entry has a `title`, a `caption`, and perhaps:
 #
-#   plot      the function under hyperpursuit.plots; without it, the output is a table
-#   data      the CSV files shown, if not just the one of the same name
-#   headings  a table's columns; math, those of them that hold LaTeX; number_format, for its floats
-#   counts_pixels  `check` allows this table's accuracies the config's tolerances.accuracy
+#   plot           its function under hyperpursuit.studies; without one, the entry is a table
+#   data           the CSV files that it shows, if not just the one of its own name
+#   headings       a table's columns and their titles
+#   math           those columns that hold LaTeX
+#   number_format  the format of a table's floats
+#   counts_pixels  whether `check` allows its accuracies the config's tolerances.accuracy
 #
-# Captions are plain text. Double braces take values from the config.
-{% set intervals = "Whiskers are 95% intervals over " ~ seeds ~ " seeds." %}
-{% set study_bands = "Bands are 95% intervals over " ~ [study_seeds, seeds] | min ~ " seeds." %}
-{% set illustration = "The paper's parameters are lost. Ours were chosen to fit its text, so they illustrate the claim and cannot confirm it." %}
-{% set histograms = "Each panel shows the projection of median normality, standardised, with the normal curve. KS is the mean Kolmogorov–Smirnov distance from normal over " ~ projections.directions ~ " random directions." %}
-{% set retained = "Kept is the mean share of the classes' Bhattacharyya distance that survives the projection." %}
-{% set maps = "First seed, fields split. The whole scene is classified, land of other classes included. White is rejected, or unused in the top row." %}
-{% set percent = "%g%%" | format(100 * classifiers.threshold) %}
+# Captions are plain text. Braces take a phrase from below, or a config value, as in str.format.
+
+phrases:
+  intervals: Whiskers are 95% intervals over {seeds} seeds.
+  study_bands: Bands are 95% intervals over {study_seeds} seeds.
+  illustration: >-
+    The paper's parameters are lost. Ours were chosen to fit its text, so they illustrate the claim
+    and cannot confirm it.
+  histograms: >-
+    Each panel shows the projection of median normality, standardised, with the normal curve. KS is
+    the mean Kolmogorov–Smirnov distance from normal over {projections[directions]} random directions.
+  retained: Kept is the mean share of the classes' Bhattacharyya distance that survives the projection.
+  maps: >-
+    First seed, fields split. The whole scene is classified, land of other classes included. White
+    is rejected, or unused in the top row.
 
 haralick:
   table1:
     title: Table 1. Normalising constants and covariance scales
     caption: >-
       The constant c and the scale s, for A = I. Each formula as printed and as corrected, and its
-      value beside direct quadrature and a Monte Carlo estimate from {{ "{:,}".format(haralick.tables.samples) }}
+      value beside direct quadrature and a Monte Carlo estimate from {haralick[tables][samples]:,}
       points, with its standard error (SE). The shape is m or k; the dimension and shapes are ours.
     headings:
       { form: Form, f: f, N: N, shape: Shape, quantity: Entry, printed_formula: As printed,
@@ -40,38 +50,38 @@ haralick:
     math: [printed_formula, corrected_formula]
   bound_by_distance:
     title: The bound and the exact accuracy against distance
-    plot: haralick.bound_by_distance
+    plot: haralick.plots.bound_by_distance
     caption: >-
       Solid lines are the exact accuracy and dashed ones the bound; they meet at N = 1. The exact
       accuracy of the normal form does not depend on N, nor does that of Pearson VII at a fixed
-      {{ haralick.shapes.pearson7_degrees }} degrees of freedom. Gamma has
-      k = {{ haralick.shapes.gamma_k }}, and Pearson II has m = {{ haralick.shapes.pearson2_m }}.
+      {haralick[shapes][pearson7_degrees]} degrees of freedom. Gamma has
+      k = {haralick[shapes][gamma_k]}, and Pearson II has m = {haralick[shapes][pearson2_m]}.
   bound_by_dimension:
     title: The bound and the exact accuracy against dimension
-    plot: haralick.bound_by_dimension
+    plot: haralick.plots.bound_by_dimension
     caption: >-
       At a fixed distance r0 the bound sinks to one half, which is guessing, as N grows.
   wilson_hilferty:
     title: Error of the Wilson–Hilferty approximation
-    plot: haralick.wilson_hilferty
+    plot: haralick.plots.wilson_hilferty
     caption: The approximate χ² probability less the exact one. It errs both ways, so it is no bound.
   binomial_identity:
     title: The binomial identity
-    plot: haralick.binomial_identity
+    plot: haralick.plots.binomial_identity
     caption: >-
-      The chance that a Pearson VII radius is below r0/2, at m = {{ haralick.shortcuts.binomial_m }}
+      The chance that a Pearson VII radius is below r0/2, at m = {haralick[shortcuts][binomial_m]}
       (lines), and the paper's binomial tail (dots). The identity needs an even N.
   bahadur:
     title: Bahadur's bounds
-    plot: haralick.bahadur
+    plot: haralick.plots.bahadur
     caption: >-
-      Bounds on a binomial tail, with {{ haralick.shortcuts.trials }} trials and
-      p = {{ haralick.shortcuts.probability }}. The printed formula serves right of the dotted
+      Bounds on a binomial tail, with {haralick[shortcuts][trials]} trials and
+      p = {haralick[shortcuts][probability]}. The printed formula serves right of the dotted
       line, where k exceeds the mean. Left of it, the complement is bounded instead.
   quadratic_rule:
     title: The quadratic rule for equal determinants
     caption: >-
-      Two crossed ellipses in the plane, with {{ haralick.rules.samples }} simulated points each.
+      Two crossed ellipses in the plane, with {haralick[rules][samples]} simulated points each.
       Agreement is the share of points on which the quadratic rule and the likelihood rule decide
       alike. The last three columns are accuracies.
     number_format: .3g
@@ -80,11 +90,11 @@ haralick:
         likelihood_rule: Likelihood rule, quadratic_rule: Quadratic rule, linear_rule: Linear rule }
   feature_selection:
     title: Feature selection by distance
-    plot: haralick.feature_selection
+    plot: haralick.plots.feature_selection
     caption: >-
-      Every subset of {{ haralick.rules.subset_size }} of the {{ haralick.rules.features }}
+      Every subset of {haralick[rules][subset_size]} of the {haralick[rules][features]}
       correlated features of two simulated Pearson VII classes. Dots are the linear rule's
-      accuracy on {{ haralick.rules.samples }} points.
+      accuracy on {haralick[rules][samples]} points.
   errata: &errata
     title: Errata
     caption: >-
@@ -99,94 +109,111 @@ haralick:
 jimenez:
   fig01:
     title: Fig 1. A ball in its cube
-    plot: geometry.ball_in_cube
+    plot: jimenez.theory_plots.ball_in_cube
     caption: The share of a cube that its inscribed ball fills, on a linear and a logarithmic scale.
   fig02:
     title: Fig 2. The outer shell
-    plot: geometry.shells
+    plot: jimenez.theory_plots.shells
     caption: >-
-      The share of a ball in a shell of {{ geometry.shell_thickness }} times its radius. Added from
+      The share of a ball in a shell of {geometry[shell_thickness]} times its radius. Added from
       section II.C: an ellipsoid whose semi-axes lose the shares
-      {{ geometry.ellipsoid_thicknesses | join(", ") }} in turn (our choice), and the paper's lower
+      {geometry[ellipsoid_thicknesses]} in turn (our choice), and the paper's lower
       bound for it.
   fig03:
     title: Fig 3. Lengths of normal vectors
-    plot: geometry.lengths
+    plot: jimenez.theory_plots.lengths
     caption: >-
-      The length r and its square R of {{ concentration.samples }} vectors with N(0, 1)
+      The length r and its square R of {concentration[samples]} vectors with N(0, 1)
       coordinates. Each panel gives the sample's mean ± standard deviation, then the exact ones.
   fig04:
     title: Fig 4. Lengths of uniform vectors
-    plot: geometry.lengths
+    plot: jimenez.theory_plots.lengths
     caption: As Fig 3, for U(−1, 1) coordinates.
   fig05:
     title: Fig 5. The diagonal and the axes
-    plot: geometry.diagonal_angle
+    plot: jimenez.theory_plots.diagonal_angle
     caption: The angle between a diagonal of the cube and any axis.
   fig06:
     title: Fig 6. Projections tend to normal
-    plot: schematics.projections_tend_to_normal
+    plot: jimenez.theory_plots.projections_tend_to_normal
     data: []
     caption: A schematic, redrawn from the paper's text.
   fig07:
     title: Fig 7. Random projections of a uniform class
-    plot: projections.histograms
-    caption: "{{ histograms }}"
+    plot: jimenez.theory_plots.histograms
+    caption: "{histograms}"
   fig09:
     title: Fig 9. Random projections of two normal classes
-    plot: projections.histograms
+    plot: jimenez.theory_plots.histograms
     caption: >-
-      The means lie {{ projections.class_gap }} standard deviations apart, in the first dimension
-      only; that choice is ours. {{ histograms }} {{ retained }}
-{% for n, first, leader in [(1, 11, "mean over the covariance"), (2, 14, "covariance over the mean")] %}
-{% set run = simulation1 if n == 1 else simulation2 %}
-  fig{{ first }}:
-    title: Fig {{ first }}. Three classifiers in simulation {{ n }}
-    plot: simulations.accuracies
+      The means lie {projections[class_gap]} standard deviations apart, in the first dimension
+      only; that choice is ours. {histograms} {retained}
+  fig11:
+    title: Fig 11. Three classifiers in simulation 1
+    plot: jimenez.theory_plots.accuracies
     caption: >-
-      The means differ by {{ run.mean_gap }} in the first {{ run.mean_dimensions }} dimensions, and
-      the variances by a factor of {{ run.variance_ratio }} in the first
-      {{ run.variance_dimensions }}. Accuracy on fresh points after training on {{ run.train }} a
-      class: means of {{ run.draws }} draws, with 95% bands that are thinner than the lines. ML Cov
-      sees data from which each class's mean was removed. {{ illustration }}
-  fig{{ first + 1 }}:
-    title: Fig {{ first + 1 }}. Bhattacharyya terms in simulation {{ n }}
-    plot: simulations.terms
-    caption: Lines are exact. Dots are the mean estimates from the training points of Fig {{ first }}.
-  fig{{ first + 2 }}:
-    title: Fig {{ first + 2 }}. Ratio of the terms in simulation {{ n }}
-    plot: simulations.ratio
-    caption: The {{ leader }} term of Fig {{ first + 1 }}.
-{% endfor %}
+      The means differ by {simulation1[mean_gap]} in the first {simulation1[mean_dimensions]} dimensions, and
+      the variances by a factor of {simulation1[variance_ratio]} in the first
+      {simulation1[variance_dimensions]}. Accuracy on fresh points after training on {simulation1[train]} a
+      class: means of {simulation1[draws]} draws, with 95% bands that are thinner than the lines. ML Cov
+      sees data from which each class's mean was removed. {illustration}
+  fig12:
+    title: Fig 12. Bhattacharyya terms in simulation 1
+    plot: jimenez.theory_plots.terms
+    caption: Lines are exact. Dots are the mean estimates from the training points of Fig 11.
+  fig13:
+    title: Fig 13. Ratio of the terms in simulation 1
+    plot: jimenez.theory_plots.ratio
+    caption: The mean over the covariance term of Fig 12.
+  fig14:
+    title: Fig 14. Three classifiers in simulation 2
+    plot: jimenez.theory_plots.accuracies
+    caption: >-
+      The means differ by {simulation2[mean_gap]} in the first {simulation2[mean_dimensions]} dimensions, and
+      the variances by a factor of {simulation2[variance_ratio]} in the first
+      {simulation2[variance_dimensions]}. Accuracy on fresh points after training on {simulation2[train]} a
+      class: means of {simulation2[draws]} draws, with 95% bands that are thinner than the lines. ML Cov
+      sees data from which each class's mean was removed. {illustration}
+  fig15:
+    title: Fig 15. Bhattacharyya terms in simulation 2
+    plot: jimenez.theory_plots.terms
+    caption: Lines are exact. Dots are the mean estimates from the training points of Fig 14.
+  fig16:
+    title: Fig 16. Ratio of the terms in simulation 2
+    plot: jimenez.theory_plots.ratio
+    caption: The covariance over the mean term of Fig 15.
   cases:
     title: Cases 1 and 2
-    plot: simulations.cases
+    plot: jimenez.theory_plots.cases
     caption: >-
       The true ratio of the Bhattacharyya terms against its bound, with k = √d and parameters of our
       choosing. In the counter-example just one variance differs, which is all that Case 1 asks for.
   fig17:
     title: Fig 17. The processing chain
-    plot: schematics.processing_chain
+    plot: jimenez.theory_plots.processing_chain
     data: []
     caption: A schematic, redrawn from the paper's text. Every stage learns from the labelled pixels.
   damage:
     title: A byte is missing from the cube
-    plot: bands.damage
+    plot: jimenez.scene_plots.damage
     caption: >-
       How often each byte occurs in the cube's 16-bit values. Byte 13, the carriage return, never
       does, and byte 10, the line feed, stands in for it. The repair restores high bytes only.
-{% for n in (18, 19) %}
-  fig{{ n }}_repaired:
-    title: Fig {{ n }} on the repaired cube
+  fig18_repaired:
+    title: Fig 18 on the repaired cube
     counts_pixels: true
-    plot: accuracy.by_classifier
-    caption: The same pixels, seeds and choices as Fig {{ n }}. The repair is ours. {{ intervals }}
-{% endfor %}
+    plot: jimenez.scene_plots.by_classifier
+    caption: The same pixels, seeds and choices as Fig 18. The repair is ours. {intervals}
+  fig19_repaired:
+    title: Fig 19 on the repaired cube
+    counts_pixels: true
+    plot: jimenez.scene_plots.by_classifier
+    caption: The same pixels, seeds and choices as Fig 19. The repair is ours. {intervals}
   repaired_comparisons:
     title: The comparisons on the repaired cube
     counts_pixels: true
     caption: >-
-      Differences in test accuracy, paired over {{ seeds }} seeds, with 95% intervals. A comparison
+      Differences in test accuracy, paired over {seeds} seeds, with 95% intervals. A comparison
       holds if the whole interval lies above the margin.
     number_format: .3f
     headings:
@@ -197,24 +224,24 @@ jimenez:
 scene:
   fig08:
     title: Fig 8. Random projections of one real class
-    plot: projections.histograms
-    caption: Each projection draws its bands at random. {{ histograms }}
+    plot: jimenez.theory_plots.histograms
+    caption: Each projection draws its bands at random. {histograms}
   fig10:
     title: Fig 10. Random projections of two real classes
-    plot: projections.histograms
-    caption: As Fig 8, for two classes together. {{ retained }}
+    plot: jimenez.theory_plots.histograms
+    caption: As Fig 8, for two classes together. {retained}
   hughes:
     title: The Hughes effect
     counts_pixels: true
-    plot: curves.hughes
+    plot: jimenez.scene_plots.hughes
     caption: >-
       ML on the classes of Experiment 1, with features that are sums of adjacent bands. The paper
-      cites this effect and shows no figure of it. {{ study_bands }}
+      cites this effect and shows no figure of it. {study_bands}
   table1:
     title: Table 1. Classes and samples of Experiment 1
     caption: >-
       The paper's counts beside ours. In the fields split, the guard around the training patches can
-      leave a class short of test pixels; the range is over {{ seeds }} seeds.
+      leave a class short of test pixels; the range is over {seeds} seeds.
     headings: &counts
       { class: Class, train_paper: "Training, paper", train_used: "Training, here",
         test_paper: "Test, paper", test_random: "Test, random", test_fields_min: "Test, fields: least",
@@ -228,145 +255,145 @@ scene:
   fig18:
     title: Fig 18. Accuracy in Experiment 1
     counts_pixels: true
-    plot: accuracy.by_classifier
+    plot: jimenez.scene_plots.by_classifier
     caption: >-
-      Left, {{ n_features }} features as printed: the second stage is then an invertible map, so PPDB
+      Left, {n_features} features as printed: the second stage is then an invertible map, so PPDB
       and PPDA both equal projection pursuit alone. Right, DA keeps one fewer than the classes, and
-      DB keeps {{ "%g" | format(100 * eigenvalue_share) }}% of its eigenvalues' sum, in at most
-      {{ n_features }} features. Rejected pixels count as errors. {{ intervals }}
+      DB keeps a share of {eigenvalue_share} of its eigenvalues' sum, in at most
+      {n_features} features. Rejected pixels count as errors. {intervals}
   fig18_maps:
     title: Class maps of Experiment 1
-    plot: maps.class_maps
+    plot: jimenez.scene_plots.class_maps
     data: [fig18_maps, table1]
-    caption: The reduced features of Fig 18. {{ maps }}
+    caption: The reduced features of Fig 18. {maps}
   fig19:
     title: Fig 19. Accuracy in Experiment 2
     counts_pixels: true
-    plot: accuracy.by_classifier
+    plot: jimenez.scene_plots.by_classifier
     caption: >-
       Both chains end in one feature fewer than the classes. Rejected pixels count as errors.
-      {{ intervals }}
+      {intervals}
   fig19_maps:
     title: Class maps of Experiment 2
-    plot: maps.class_maps
+    plot: jimenez.scene_plots.class_maps
     data: [fig19_maps, table2]
-    caption: "{{ maps }}"
+    caption: "{maps}"
   errata: *errata
   training_size:
     title: Accuracy against training size
     counts_pixels: true
-    plot: curves.training_size
+    plot: jimenez.scene_plots.training_size
     caption: >-
       ML on the reduced features, with equally many training pixels in each class. DB needs more
-      pixels a class than there are bands. DA shrunk has {{ "%g" | format(100 * control_shrinkage) }}%
-      shrinkage to the diagonal. The lower rows are differences, paired over seeds. Test pixels
-      change with the training size. {{ study_bands }}
+      pixels a class than there are bands. DA shrunk has a shrinkage of {control_shrinkage}
+      to the diagonal. The lower rows are differences, paired over seeds. Test pixels
+      change with the training size. {study_bands}
   choices:
     title: The comparisons under other choices
     counts_pixels: true
-    plot: choices.comparisons
+    plot: jimenez.scene_plots.comparisons
     caption: >-
       Each row changes one choice. A comparison holds where its 95% interval lies right of the
-      dashed line, and fails where it lies left of it. The fixed row has {{ seeds }} seeds and the
-      others {{ [study_seeds, seeds] | min }}. Open markers are the reduced panel of Fig 18.
+      dashed line, and fails where it lies left of it. The fixed row has {seeds} seeds and the
+      others {study_seeds}. Open markers are the reduced panel of Fig 18.
       Experiment 2 needs no completion.
   index_accuracy:
     title: Projection index against test accuracy
     counts_pixels: true
-    plot: choices.index_accuracy
+    plot: jimenez.scene_plots.index_accuracy
     caption: >-
       The index is the least Bhattacharyya distance on the training pixels; the accuracy is PPDA's,
       reduced, under ML. Small dots are seeds, and large markers their means with 95% intervals.
       Where the index rises and the accuracy falls, the search overfits.
   band_groups:
     title: The band groups that projection pursuit picks
-    plot: bands.band_groups
+    plot: jimenez.scene_plots.band_groups
     caption: >-
       Mean training spectra of the first seed of the fields split, over its groups in alternate
-      shades. Below, the weights within those groups, and the share of all {{ seeds }} seeds that cut
+      shades. Below, the weights within those groups, and the share of all {seeds} seeds that cut
       after each band.
   per_class:
     title: Accuracy of each class
     counts_pixels: true
-    plot: accuracy.per_class
-    caption: The share of each class's test pixels that ML gets right, on reduced features. {{ intervals }}
+    plot: jimenez.scene_plots.per_class
+    caption: The share of each class's test pixels that ML gets right, on reduced features. {intervals}
   kappa:
     title: Kappa
     counts_pixels: true
-    plot: accuracy.kappa
-    caption: Cohen's kappa on reduced features, with rejected pixels as errors. {{ intervals }}
+    plot: jimenez.scene_plots.kappa
+    caption: Cohen's kappa on reduced features, with rejected pixels as errors. {intervals}
   confusion1:
     title: Confusion matrices of Experiment 1
     counts_pixels: true
-    plot: accuracy.confusions
+    plot: jimenez.scene_plots.confusions
     caption: &confusions >-
       Percent of each true class (rows) given to each class (columns, in the same order), by ML on
-      reduced features. Means over {{ seeds }} seeds; a blank cell rounds to zero.
+      reduced features. Means over {seeds} seeds; a blank cell rounds to zero.
   confusion2:
     title: Confusion matrices of Experiment 2
     counts_pixels: true
-    plot: accuracy.confusions
+    plot: jimenez.scene_plots.confusions
     caption: *confusions
   rejected:
     title: What the threshold really rejects
     counts_pixels: true
-    plot: accuracy.rejections
+    plot: jimenez.scene_plots.rejections
     caption: >-
-      The share of test pixels that the {{ percent }} threshold rejects. Black ticks show what
+      The share of test pixels that the threshold rejects. Black ticks show what
       exactly normal classes would lose to ML's threshold, only because their means and covariances
-      are estimated. {{ intervals }}
+      are estimated. {intervals}
   radii:
     title: Mahalanobis radii of real classes
     counts_pixels: true
-    plot: ellipses.radii
+    plot: jimenez.scene_plots.radii
     caption: >-
       The share of a class's test pixels beyond each radius, in Experiment 1's projection pursuit
       features, against three laws. The estimated normal allows for the error in the mean and
       covariance. Pearson VII is fitted to leave-one-out radii of the training pixels alone. Means
-      over {{ seeds }} seeds.
+      over {seeds} seeds.
   radii_misfit:
     title: Misfit of the three laws
     caption: >-
       The Kolmogorov–Smirnov distance between the test pixels' radii and each law, averaged over the
-      classes, with its 95% interval over {{ seeds }} seeds. Less is better.
+      classes, with its 95% interval over {seeds} seeds. Less is better.
     number_format: .3f
     headings: { split: Split, law: Law, ks: Distance, low: Low, high: High }
   class_pairs:
     title: Haralick's accuracies on real class pairs
     counts_pixels: true
-    plot: ellipses.class_pairs
+    plot: jimenez.scene_plots.class_pairs
     caption: >-
       For each pair of classes, in the features of projection pursuit: the normal form's bound and
       exact accuracy, from the training pixels, and the accuracy of the same linear rule on the test
-      pixels, with both classes weighted equally. Means over {{ seeds }} seeds.
+      pixels, with both classes weighted equally. Means over {seeds} seeds.
 
 own_scene:
   fig18:
     title: Accuracy of the paper's chains
-    plot: accuracy.by_classifier
+    plot: jimenez.scene_plots.by_classifier
     caption: >-
       DA is discriminant analysis and DB is decision boundary features; PP puts projection pursuit
       first. ML is the Gaussian classifier, and ECHO classifies by fields. Pixels that the
-      {{ percent }} threshold rejects count as errors. No chain keeps as many features as the
+      threshold rejects count as errors. No chain keeps as many features as the
       smallest class has training pixels. Where a class has no more pixels than there are bands, DB
-      has {{ "%g" | format(100 * control_shrinkage) }}% shrinkage to the diagonal. {{ intervals }}
+      has a shrinkage of {control_shrinkage} to the diagonal. {intervals}
   means:
     title: The same, in numbers
-    caption: Mean test accuracy, with its 95% interval over {{ seeds }} seeds.
+    caption: Mean test accuracy, with its 95% interval over {seeds} seeds.
     number_format: .3f
     headings: { split: Split, features: Features, classifier: Classifier, accuracy: Accuracy, low: Low, high: High }
   fig18_maps:
     title: Class maps
-    plot: maps.class_maps
+    plot: jimenez.scene_plots.class_maps
     data: [fig18_maps, table1]
-    caption: "{{ maps }}"
+    caption: "{maps}"
   hughes:
     title: The Hughes effect
-    plot: curves.hughes
-    caption: ML on features that are sums of adjacent bands. {{ study_bands }}
+    plot: jimenez.scene_plots.hughes
+    caption: ML on features that are sums of adjacent bands. {study_bands}
   table1:
     title: Classes and samples
-    caption: Pixels of each class. The range is over {{ seeds }} seeds.
+    caption: Pixels of each class. The range is over {seeds} seeds.
     headings:
       { class: Class, train_used: Training, test_random: "Test, random",
         test_fields_min: "Test, fields: least", test_fields_max: "Test, fields: most" }
@@ -377,30 +404,30 @@ comparison:
     counts_pixels: true
     caption: >-
       On Indian Pines, where the method was developed: the geometric mean over the class sets, with
-      its 95% interval over {{ comparison.seeds }} seeds that played no part in the design. Applied
+      its 95% interval over {comparison[seeds]} seeds that played no part in the design. Applied
       is the saved model, which knows no label's position.
     number_format: .3f
     headings: { split: Split, ours: Ours, peer: Peer, value: Ratio, low: Low, high: High, target: Target, outcome: Outcome }
   accuracy:
     title: Accuracy of auto and its peers
     counts_pixels: true
-    plot: comparison.accuracies
+    plot: comparison.plots.accuracies
     data: [means, draws]
     caption: >-
       Three class sets of Indian Pines, and three simulated scenes that are made afresh for each
-      seed. Dots are seeds, and whiskers 95% intervals over the {{ comparison.seeds }}.
+      seed. Dots are seeds, and whiskers 95% intervals over the {comparison[seeds]}.
   maps:
     title: Maps of auto and its peers
-    plot: comparison.maps
-    caption: "{{ comparison.shown_case }}, fields split, first seed. Unlabelled land is mapped too."
+    plot: comparison.plots.maps
+    caption: "{comparison[shown_case]}, fields split, first seed. Unlabelled land is mapped too."
   ablation:
     title: What each part of auto is worth
     counts_pixels: true
-    plot: comparison.ablation
+    plot: comparison.plots.ablation
     caption: >-
       A part pays where the error without it lies right of the line. Adoption serves only the
       per-pixel map, and is measured on that. Whiskers are 95% intervals over
-      {{ comparison.seeds }} seeds.
+      {comparison[seeds]} seeds.
   means:
     title: Overall and average accuracy
     counts_pixels: true
@@ -417,7 +444,7 @@ comparison:
 benchmark:
   ratios:
     title: Speed beside the peers
-    plot: benchmark.ratios
+    plot: benchmark_plots.ratios
     data: [speed]
     caption: The peer's time over ours, with equal threads. Ticks are the targets.
   speed:

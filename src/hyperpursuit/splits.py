@@ -9,7 +9,7 @@ from scipy import ndimage
 from hyperpursuit.errors import InputError
 
 
-class Scene(NamedTuple):
+class LabelledCube(NamedTuple):
     """A cube (rows, columns, bands) and its labels (rows, columns), 0 meaning unlabelled."""
 
     cube: np.ndarray

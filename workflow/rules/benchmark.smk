@@ -4,7 +4,7 @@
 rule benchmark:
     """Time us and the peers side by side. Needs the `benchmark` extra, and an idle machine."""
     input:
-        in_folder("benchmark", PRESENTED),
+        CATALOGUE.within("benchmark").files,
 
 
 rule timings:
@@ -14,16 +14,13 @@ rule timings:
     log:
         "logs/benchmark.log",
     conda:
-        ENVIRONMENT
+        "../../environment.yml"
     threads: workflow.cores
     resources:
         mem_mb=16_000,
         runtime=60,
     params:
-        python=sys.executable,
         folder=lambda w: str(ROOT / "benchmarks"),
         code=lambda w: fingerprint(*sorted((ROOT / "benchmarks").glob("*.py"))),
-    shell:
-        # These two variables can hold the peers' BLAS below its best.
-        "env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE "
-        "{params.python} {params.folder:q} {output:q} > {log:q}"
+    script:
+        "../../scripts/benchmark.py"

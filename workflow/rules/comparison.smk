@@ -1,18 +1,20 @@
 # Beyond the papers: `auto` against its peers. Tuning the SVM takes minutes, so this is a target of
 # its own, and the default report shows its committed references.
 
+CONTESTS = PLAN.contests()
+
 
 rule comparison:
     """Compare `auto` with a tuned SVM and a random forest, and take it apart."""
     input:
-        in_folder("comparison", [*TABLES, *PRESENTED]),
+        CATALOGUE.within("comparison").files,
         "results/comparison/report.html",
 
 
-rule contest:
-    """Run every contender on one case and split, for one batch of seeds."""
+# Run every contender on one case and split, for one batch of seeds.
+use rule job as contest with:
     input:
-        scene=f"results/cache/{config['paper_scene']}/scene.pickle",
+        scene=PAPER_SCENE,
     output:
         "results/cache/.comparison/{case}-{split}-{batch}.pickle",
     log:
@@ -22,60 +24,39 @@ rule contest:
         split="fields|random",
         batch=r"\d+",
     priority: 1
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=1000,
-        runtime=120,
     params:
-        call=lambda w: call(
-            "experiments.contest.contest", **CONTESTS[w.case, w.split, w.batch]
+        call=call(
+            "comparison.contest.contest", lambda w: CONTESTS[w.case, w.split, w.batch]
         ),
-    script:
-        "../../scripts/compute.py"
 
 
-rule contest_summary:
-    """Sum up the contests."""
+# Sum up the contests.
+use rule job as contest_summary with:
     input:
         contests=[
             f"results/cache/.comparison/{'-'.join(key)}.pickle" for key in CONTESTS
         ],
     output:
-        expand("results/comparison/{name}.csv", name=COMPARISON_TABLES),
+        draws="results/comparison/draws.csv",
+        means="results/comparison/means.csv",
+        ratios="results/comparison/ratios.csv",
+        gains="results/comparison/gains.csv",
+        ablation="results/comparison/ablation.csv",
+        maps="results/comparison/maps.csv",
     log:
         "logs/comparison/summary.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=1000,
-        runtime=15,
     params:
         call=call(
-            "experiments.summary.summarise_contests",
-            **pick("targets", "shown_case", section=config["comparison"]),
+            "comparison.summary.summarise_contests",
+            **pick(config["comparison"], "targets", "shown_case"),
         ),
-    script:
-        "../../scripts/compute.py"
 
 
-rule plot_reference:
-    """Draw a figure of the comparison from its committed numbers, for the default report."""
+# Draw a figure from its committed numbers, for the default report.
+use rule plot as plot_reference with:
     input:
-        lambda w: [reference(path) for path in shown_tables(w)],
+        lambda w: [reference(key) for key in CATALOGUE[w.key].data],
     output:
         png="results/cache/.references/{key}.png",
     log:
         "logs/references/{key}.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=1000,
-        runtime=15,
-    params:
-        call=plot_call,
-    script:
-        "../../scripts/plot.py"

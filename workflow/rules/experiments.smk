@@ -3,101 +3,60 @@
 # results/jimenez/ for the paper's scene and results/scenes/NAME/ for any other.
 
 
-rule scene:
-    """Read a scene and verify its checksums."""
-    output:
-        "results/cache/{scene}/scene.pickle",
-    log:
-        "logs/{scene}/scene.log",
-    wildcard_constraints:
-        scene=one_of(name for name in config["scenes"] if name not in PLAN.own_scenes),
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=1000,
-        runtime=15,
-    params:
-        call=lambda w: call(
-            "io.indian_pines.read_scene", files=config["scenes"][w.scene]["files"]
-        ),
-    script:
-        "../../scripts/compute.py"
-
-
-rule draws:
-    """Draw training and test pixels for both splits and every seed."""
+# Draw training and test pixels for every split and seed.
+use rule job as draws with:
     input:
         scene=cached("scene"),
     output:
         "results/cache/{scene}/experiment{experiment}/draws.pickle",
     log:
         "logs/{scene}/experiment{experiment}/draws.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory,
-        runtime=15,
     params:
-        call=lambda w: study_call(
-            w.scene, "draws", "draw", **PLAN.draws(w.scene, w.experiment)
-        ),
-    script:
-        "../../scripts/compute.py"
+        call=call("jimenez.draws.draw", lambda w: PLAN.draws(w.scene, w.experiment)),
 
 
-rule fit:
-    """Fit the chains with or without projection pursuit, under one set of choices."""
+# Fit the chains with or without projection pursuit, under one set of choices. These are the
+# longest jobs, so they go first, and no core idles at the end.
+use rule job as fit with:
     input:
-        scene=scene_of_run,
+        scene=cached(lambda w: PLAN.cube_of(w.choice)),
         draws=cached("experiment{experiment}/draws"),
     output:
         "results/cache/{scene}/experiment{experiment}/{choice}/{family}_fits.pickle",
     log:
         "logs/{scene}/experiment{experiment}/{choice}/{family}_fits.log",
-    priority: 1  # The longest jobs go first, so that no core idles at the end.
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory,
-        runtime=120,
+    priority: 1
     params:
-        call=fit_call,
-    script:
-        "../../scripts/compute.py"
+        call=call(
+            "jimenez.fits.fit",
+            lambda w: PLAN.fit(w.experiment, w.family, w.choice, w.scene)
+            | {"seeds": PLAN.seeds_of(w.choice)},
+        ),
 
 
-rule score:
-    """Classify the scene with each fitted chain, and score the test pixels."""
+# Classify the scene with each fitted chain, and score the test pixels.
+use rule job as score with:
     input:
-        scene=scene_of_run,
+        scene=cached(lambda w: PLAN.cube_of(w.choice)),
         draws=cached("experiment{experiment}/draws"),
         fits=cached("experiment{experiment}/{choice}/{family}_fits"),
     output:
         "results/cache/{scene}/experiment{experiment}/{choice}/{family}_scores.pickle",
     log:
         "logs/{scene}/experiment{experiment}/{choice}/{family}_scores.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory,
-        runtime=120,
     params:
-        call=call("replication.aviris.scoring.score", **config["classifiers"]),
-    script:
-        "../../scripts/compute.py"
+        call=call("jimenez.scores.score", **config["classifiers"]),
 
 
-rule join_batches:
-    """Join the fits or the scores of a run whose seeds are spread over several jobs."""
+# Join the fits or the scores of a run whose seeds are spread over several jobs.
+use rule job as join_batches with:
     input:
-        parts=lambda w: [
-            f"results/cache/{w.scene}/experiment{w.experiment}/{batch}/{w.family}_{w.stage}.pickle"
-            for batch in PLAN.batch_names(w.choice)
-        ],
+        parts=cached(
+            lambda w: [
+                f"experiment{w.experiment}/{batch}/{w.family}_{w.stage}"
+                for batch in PLAN.batch_names(w.choice)
+            ]
+        ),
     output:
         "results/cache/{scene}/experiment{experiment}/{choice}/{family}_{stage}.pickle",
     log:
@@ -105,43 +64,15 @@ rule join_batches:
     wildcard_constraints:
         choice=one_of(filter(PLAN.batch_names, [FIXED, REPAIRED])),
         stage="fits|scores",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=1000,
-        runtime=15,
     params:
-        call=call("replication.aviris.gather.join_batches"),
-    script:
-        "../../scripts/compute.py"
+        call=call("jimenez.comparisons.join_batches"),
 
 
 ruleorder: join_batches > fit > score
 
 
-rule mean_accuracies:
-    """Average the accuracies of Experiment 1 over the seeds."""
-    input:
-        table="results/{folder}/fig18.csv",
-    output:
-        "results/{folder}/means.csv",
-    log:
-        "logs/{folder}/means.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=1000,
-        runtime=15,
-    params:
-        call=call("replication.aviris.paper.mean_accuracies"),
-    script:
-        "../../scripts/compute.py"
-
-
-rule sample_counts:
-    """Count each class's pixels."""
+# Count each class's pixels, for table1 and table2.
+use rule job as sample_counts with:
     input:
         scene=cached("scene"),
         draws=cached("experiment{experiment}/draws"),
@@ -149,138 +80,113 @@ rule sample_counts:
         "results/{folder}/table{experiment}.csv",
     log:
         "logs/{folder}/table{experiment}.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory,
-        runtime=15,
     params:
-        call=call("replication.aviris.paper.sample_counts"),
-    script:
-        "../../scripts/compute.py"
+        call=call("jimenez.comparisons.sample_counts"),
 
 
-rule fig18:
-    """List the accuracies of Experiment 1."""
+# List the accuracies of Experiment 1.
+use rule job as fig18 with:
     input:
-        scores=both_families(1, "scores"),
+        scores=cached(
+            ["experiment1/fixed/direct_scores", "experiment1/fixed/pursuit_scores"]
+        ),
     output:
         "results/{folder}/fig18.csv",
     log:
         "logs/{folder}/fig18.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=1000,
-        runtime=15,
     params:
-        call=call("replication.aviris.paper.accuracies"),
-    script:
-        "../../scripts/compute.py"
+        call=call("jimenez.comparisons.accuracies"),
 
 
-use rule fig18 as fig19 with:
-    input:
-        scores=both_families(2, "scores"),
-    output:
-        "results/{folder}/fig19.csv",
-    log:
-        "logs/{folder}/fig19.log",
-
-
-rule fig18_maps:
-    """Map the scene with the first draw of Experiment 1."""
+# Map the scene with the first draw of Experiment 1.
+use rule job as fig18_maps with:
     input:
         scene=cached("scene"),
         draws=cached("experiment1/draws"),
-        fits=both_families(1, "fits"),
+        fits=cached(["experiment1/fixed/direct_fits", "experiment1/fixed/pursuit_fits"]),
     output:
         "results/{folder}/fig18_maps.csv",
     log:
         "logs/{folder}/fig18_maps.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory,
-        runtime=15,
     params:
-        call=call("replication.aviris.scoring.maps", **config["classifiers"]),
-    script:
-        "../../scripts/compute.py"
+        call=call("jimenez.scores.maps", **config["classifiers"]),
 
 
-use rule fig18_maps as fig19_maps with:
+# List the accuracies of Experiment 2.
+use rule job as fig19 with:
+    input:
+        scores=cached(
+            ["experiment2/fixed/direct_scores", "experiment2/fixed/pursuit_scores"]
+        ),
+    output:
+        "results/{folder}/fig19.csv",
+    log:
+        "logs/{folder}/fig19.log",
+    params:
+        call=call("jimenez.comparisons.accuracies"),
+
+
+# Map the scene with the first draw of Experiment 2.
+use rule job as fig19_maps with:
     input:
         scene=cached("scene"),
         draws=cached("experiment2/draws"),
-        fits=both_families(2, "fits"),
+        fits=cached(["experiment2/fixed/direct_fits", "experiment2/fixed/pursuit_fits"]),
     output:
         "results/{folder}/fig19_maps.csv",
     log:
         "logs/{folder}/fig19_maps.log",
+    params:
+        call=call("jimenez.scores.maps", **config["classifiers"]),
 
 
-rule scene_projections:
-    """Project real classes on random lines."""
+# Average the accuracies of Experiment 1 over the seeds.
+use rule job as means with:
+    input:
+        table="results/{folder}/fig18.csv",
+    output:
+        "results/{folder}/means.csv",
+    log:
+        "logs/{folder}/means.log",
+    params:
+        call=call("jimenez.comparisons.mean_accuracies"),
+
+
+# Project real classes on random lines.
+use rule job as scene_projections with:
     input:
         scene=cached("scene"),
     output:
-        "results/{folder}/fig08.csv",
-        "results/{folder}/fig10.csv",
+        fig08="results/{folder}/fig08.csv",
+        fig10="results/{folder}/fig10.csv",
     log:
         "logs/{folder}/scene_projections.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=1000,
-        runtime=15,
     params:
-        call=lambda w: call(
-            "replication.projections.scene_projections",
-            classes=config["scenes"][scene_of(w)]["projected_classes"],
-            **pick(
-                "dimensions",
-                "directions",
-                "bins",
-                "seed",
-                section=config["projections"],
-            ),
+        call=call(
+            "jimenez.projections.scene_projections",
+            lambda w: {"classes": config["scenes"][scene_of(w)]["projected_classes"]},
+            **pick(config["projections"], "dimensions", "directions", "bins", "seed"),
         ),
-    script:
-        "../../scripts/compute.py"
 
 
-rule hughes:
-    """Trace accuracy against the number of features."""
+# Trace accuracy against the number of features.
+use rule job as hughes with:
     input:
         scene=cached("scene"),
     output:
         "results/{folder}/hughes.csv",
     log:
         "logs/{folder}/hughes.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory,
-        runtime=120,
     params:
-        call=lambda w: study_call(
-            scene_of(w),
-            "hughes",
-            "hughes",
-            **config["hughes"] | PLAN.draws(scene_of(w), 1, study=True),
+        call=call(
+            "jimenez.sample_size.hughes",
+            lambda w: PLAN.draws(scene_of(w), 1, study=True),
+            **config["hughes"],
         ),
-    script:
-        "../../scripts/compute.py"
 
 
-rule jimenez_errata:
-    """Put each erratum to a numerical test."""
+# Put each erratum to a numerical test.
+use rule job as jimenez_errata with:
     input:
         scene=cached("scene"),
         first=cached("experiment1/draws"),
@@ -289,17 +195,83 @@ rule jimenez_errata:
         "results/{folder}/errata.csv",
     log:
         "logs/{folder}/errata.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=1000,
-        runtime=15,
     params:
         call=call(
-            "replication.jimenez_errata.errata",
+            "jimenez.errata.errata",
             n_features=config["n_features"],
             seed=config["errata_seed"],
         ),
-    script:
-        "../../scripts/compute.py"
+
+
+# Restore the cube's damaged bytes, without using any label.
+use rule job as repair with:
+    input:
+        scene=cached("scene"),
+    output:
+        "results/cache/{scene}/repaired.pickle",
+    log:
+        "logs/{scene}/repair.log",
+    priority: 1
+    params:
+        call=call("jimenez.scenes.repaired_scene"),
+
+
+use rule job as fig18_repaired with:
+    input:
+        scores=cached(
+            [
+                "experiment1/repaired/direct_scores",
+                "experiment1/repaired/pursuit_scores",
+            ]
+        ),
+    output:
+        "results/{folder}/fig18_repaired.csv",
+    log:
+        "logs/{folder}/fig18_repaired.log",
+    params:
+        call=call("jimenez.comparisons.accuracies"),
+
+
+use rule job as fig19_repaired with:
+    input:
+        scores=cached(
+            [
+                "experiment2/repaired/direct_scores",
+                "experiment2/repaired/pursuit_scores",
+            ]
+        ),
+    output:
+        "results/{folder}/fig19_repaired.csv",
+    log:
+        "logs/{folder}/fig19_repaired.log",
+    params:
+        call=call("jimenez.comparisons.accuracies"),
+
+
+# Judge the paper's comparisons on the repaired cube.
+use rule job as repaired_comparisons with:
+    input:
+        direct=cached(
+            [
+                "experiment1/repaired/direct_scores",
+                "experiment2/repaired/direct_scores",
+            ]
+        ),
+        pursuit=cached(
+            [
+                "experiment1/repaired/pursuit_scores",
+                "experiment2/repaired/pursuit_scores",
+            ]
+        ),
+    output:
+        "results/{folder}/repaired_comparisons.csv",
+    log:
+        "logs/{folder}/repaired_comparisons.log",
+    params:
+        call=call(
+            "jimenez.comparisons.comparisons_by_choice",
+            lambda w: {
+                "runs": [PLAN.run(scene_of(w), n, REPAIRED) for n in EXPERIMENTS]
+            },
+            **pick(config["claims"], "substantial_gain"),
+        ),

@@ -1,99 +1,68 @@
 # Haralick (1977): the numbers.
 
 
-rule haralick_tables:
-    """Check Tables 1 and 2 by quadrature and by sampling."""
+# Check Tables 1 and 2 by quadrature and by sampling.
+use rule job as haralick_tables with:
     output:
-        "results/haralick/table1.csv",
-        "results/haralick/table2.csv",
+        table1="results/haralick/table1.csv",
+        table2="results/haralick/table2.csv",
     log:
         "logs/haralick/tables.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=1000,
-        runtime=15,
-    params:
-        call=haralick_call("tables.tables", "tables"),
-    script:
-        "../../scripts/compute.py"
-
-
-rule haralick_curves:
-    """Trace the bound and the exact accuracy."""
-    output:
-        "results/haralick/bound_by_distance.csv",
-        "results/haralick/bound_by_dimension.csv",
-    log:
-        "logs/haralick/curves.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=1000,
-        runtime=15,
-    params:
-        call=haralick_call("curves.curves", "curves"),
-    script:
-        "../../scripts/compute.py"
-
-
-rule haralick_shortcuts:
-    """Test the three shortcuts for evaluating the bound."""
-    output:
-        "results/haralick/wilson_hilferty.csv",
-        "results/haralick/binomial_identity.csv",
-        "results/haralick/bahadur.csv",
-    log:
-        "logs/haralick/shortcuts.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=1000,
-        runtime=15,
     params:
         call=call(
-            "replication.haralick.shortcuts.shortcuts",
-            **config["haralick"]["shortcuts"],
+            "haralick.tables.tables",
+            **pick(config["haralick"], "shapes", "r0"),
+            **config["haralick"]["tables"],
         ),
-    script:
-        "../../scripts/compute.py"
 
 
-rule haralick_rules:
-    """Simulate the quadratic rule and feature selection."""
+# Trace the bound and the exact accuracy.
+use rule job as haralick_curves with:
     output:
-        "results/haralick/quadratic_rule.csv",
-        "results/haralick/feature_selection.csv",
+        bound_by_distance="results/haralick/bound_by_distance.csv",
+        bound_by_dimension="results/haralick/bound_by_dimension.csv",
+    log:
+        "logs/haralick/curves.log",
+    params:
+        call=call(
+            "haralick.text.curves",
+            **pick(config["haralick"], "shapes", "r0"),
+            **config["haralick"]["curves"],
+        ),
+
+
+# Test the three shortcuts for evaluating the bound.
+use rule job as haralick_shortcuts with:
+    output:
+        wilson_hilferty="results/haralick/wilson_hilferty.csv",
+        binomial_identity="results/haralick/binomial_identity.csv",
+        bahadur="results/haralick/bahadur.csv",
+    log:
+        "logs/haralick/shortcuts.log",
+    params:
+        call=call("haralick.text.shortcuts", **config["haralick"]["shortcuts"]),
+
+
+# Simulate the quadratic rule and feature selection.
+use rule job as haralick_rules with:
+    output:
+        quadratic_rule="results/haralick/quadratic_rule.csv",
+        feature_selection="results/haralick/feature_selection.csv",
     log:
         "logs/haralick/rules.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=1000,
-        runtime=15,
     params:
-        call=haralick_call("rules.rules", "rules"),
-    script:
-        "../../scripts/compute.py"
+        call=call(
+            "haralick.text.rules",
+            **pick(config["haralick"], "shapes", "r0"),
+            **config["haralick"]["rules"],
+        ),
 
 
-rule haralick_errata:
-    """Put each erratum to a numerical test."""
+# Put each erratum to a numerical test.
+use rule job as haralick_errata with:
     output:
         "results/haralick/errata.csv",
     log:
         "logs/haralick/errata.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=1000,
-        runtime=15,
     params:
-        call=call("replication.haralick.errata.errata"),
-    script:
-        "../../scripts/compute.py"
+        call=call("haralick.errata.errata"),

@@ -1,130 +1,69 @@
 # Jimenez & Landgrebe (1998), sections II and III: the numbers that need no scene.
 
 
-rule volumes:
-    """Work out volumes and angles."""
+# Work out volumes and angles.
+use rule job as volumes with:
     output:
-        "results/jimenez/fig01.csv",
-        "results/jimenez/fig02.csv",
-        "results/jimenez/fig05.csv",
+        fig01="results/jimenez/fig01.csv",
+        fig02="results/jimenez/fig02.csv",
+        fig05="results/jimenez/fig05.csv",
     log:
         "logs/jimenez/volumes.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=1000,
-        runtime=15,
     params:
-        call=call("replication.simulated.volumes.volumes", **config["geometry"]),
-    script:
-        "../../scripts/compute.py"
+        call=call("jimenez.geometry.volumes", **config["geometry"]),
 
 
-rule concentration:
-    """Sample the lengths of random vectors."""
+# Sample the lengths of random vectors.
+use rule job as concentration with:
     output:
-        "results/jimenez/fig03.csv",
-        "results/jimenez/fig04.csv",
+        fig03="results/jimenez/fig03.csv",
+        fig04="results/jimenez/fig04.csv",
     log:
         "logs/jimenez/concentration.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=1000,
-        runtime=15,
     params:
-        call=call(
-            "replication.simulated.concentration.concentration",
-            **config["concentration"],
-        ),
-    script:
-        "../../scripts/compute.py"
+        call=call("jimenez.geometry.concentration", **config["concentration"]),
 
 
-rule simulated_projections:
-    """Project simulated classes on random lines."""
+# Project simulated classes on random lines.
+use rule job as simulated_projections with:
     output:
-        "results/jimenez/fig07.csv",
-        "results/jimenez/fig09.csv",
+        fig07="results/jimenez/fig07.csv",
+        fig09="results/jimenez/fig09.csv",
     log:
         "logs/jimenez/simulated_projections.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=1000,
-        runtime=15,
     params:
-        call=call(
-            "replication.projections.simulated_projections", **config["projections"]
-        ),
-    script:
-        "../../scripts/compute.py"
+        call=call("jimenez.projections.simulated_projections", **config["projections"]),
 
 
-rule simulation1:
-    """Simulate classes whose covariances matter most."""
+# Simulate classes whose covariances matter most.
+use rule job as simulation1 with:
     output:
-        "results/jimenez/fig11.csv",
-        "results/jimenez/fig12.csv",
-        "results/jimenez/fig13.csv",
+        fig11="results/jimenez/fig11.csv",
+        fig12="results/jimenez/fig12.csv",
+        fig13="results/jimenez/fig13.csv",
     log:
         "logs/jimenez/simulation1.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=1000,
-        runtime=15,
     params:
-        call=call(
-            "replication.simulated.moments.simulation",
-            ratio=("mean", "covariance"),
-            **config["simulation1"],
-        ),
-    script:
-        "../../scripts/compute.py"
+        call=call("jimenez.simulations.simulation1", **config["simulation1"]),
 
 
-rule simulation2:
-    """Simulate classes whose means matter most."""
+# Simulate classes whose means matter most.
+use rule job as simulation2 with:
     output:
-        "results/jimenez/fig14.csv",
-        "results/jimenez/fig15.csv",
-        "results/jimenez/fig16.csv",
+        fig14="results/jimenez/fig14.csv",
+        fig15="results/jimenez/fig15.csv",
+        fig16="results/jimenez/fig16.csv",
     log:
         "logs/jimenez/simulation2.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=1000,
-        runtime=15,
     params:
-        call=call(
-            "replication.simulated.moments.simulation",
-            ratio=("covariance", "mean"),
-            **config["simulation2"],
-        ),
-    script:
-        "../../scripts/compute.py"
+        call=call("jimenez.simulations.simulation2", **config["simulation2"]),
 
 
-rule cases:
-    """Hold the ratios of Cases 1 and 2 against their bounds."""
+# Hold the ratios of Cases 1 and 2 against their bounds.
+use rule job as cases with:
     output:
         "results/jimenez/cases.csv",
     log:
         "logs/jimenez/cases.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=1000,
-        runtime=15,
     params:
-        call=call("replication.simulated.cases.cases", **config["cases"]),
-    script:
-        "../../scripts/compute.py"
+        call=call("jimenez.simulations.cases", **config["cases"]),

@@ -7,10 +7,12 @@ import numpy as np
 from hyperpursuit.core.legend import legend_of
 from hyperpursuit.io.geotiff import GeoTiff, class_map
 from hyperpursuit.io.sidecar import with_names
-from hyperpursuit.splits import ClassPlan, Scene, field_split
+from hyperpursuit.splits import ClassPlan, LabelledCube, field_split
 
 
-def example_files(scene: Scene, classes: Sequence[Mapping], guard: int, seed: int) -> list[bytes]:
+def example_files(
+    scene: LabelledCube, classes: Sequence[Mapping], guard: int, seed: int
+) -> list[bytes]:
     """Return the cube, then the training and the test labels, each followed by its sidecar."""
     plans = [ClassPlan(entry["label"], entry["train"], None) for entry in classes]
     split = field_split(scene.labels, plans, np.random.default_rng(seed), guard)

@@ -11,7 +11,7 @@ import numpy as np
 
 from hyperpursuit.core.damage import mended
 from hyperpursuit.errors import InputError
-from hyperpursuit.splits import Scene
+from hyperpursuit.splits import LabelledCube
 
 # Baumgardner, Biehl and Landgrebe (2015), doi:10.4231/R7RX991C, CC BY 3.0, as tensorly ships it.
 INDIAN_PINES = {
@@ -30,7 +30,7 @@ INDIAN_PINES = {
 REPAIRED_SHA256 = "91132b70a5c3ca6a6cf02b720a040948b0d3d3981948e03b3360e05936f2844f"
 
 
-def load_indian_pines(repaired: bool = True) -> Scene:
+def load_indian_pines(repaired: bool = True) -> LabelledCube:
     """Load the AVIRIS Indian Pines scene, verified by checksum.
 
     Parameters
@@ -71,7 +71,7 @@ def _repaired_cube() -> np.ndarray:
     return cube
 
 
-def read_scene(files: Mapping[str, Mapping[str, str]]) -> Scene:
+def read_scene(files: Mapping[str, Mapping[str, str]]) -> LabelledCube:
     """Read `files["cube"]` and `files["labels"]`: each a path, sha256 and optional package."""
     cube, labels = _read_array(**files["cube"]), _read_array(**files["labels"])
     if cube.ndim != 3 or labels.shape != cube.shape[:2]:
@@ -81,7 +81,7 @@ def read_scene(files: Mapping[str, Mapping[str, str]]) -> Scene:
         )
     if not (np.isfinite(cube).all() and np.array_equal(labels, np.floor(labels))):
         raise InputError("The cube must be finite and the labels whole numbers, with no NaN.")
-    return Scene(np.ascontiguousarray(cube), np.ascontiguousarray(labels, dtype=np.int64))
+    return LabelledCube(np.ascontiguousarray(cube), np.ascontiguousarray(labels, dtype=np.int64))
 
 
 def _read_array(path: str, sha256: str, package: str | None = None) -> np.ndarray:

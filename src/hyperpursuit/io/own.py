@@ -9,13 +9,13 @@ from hyperpursuit.core.labels import gather_training
 from hyperpursuit.errors import InputError
 from hyperpursuit.io.formats import open_raster
 from hyperpursuit.io.labels import read_labels
-from hyperpursuit.splits import Scene
+from hyperpursuit.splits import LabelledCube
 
 # The comparison maps the whole scene some hundred times, and so keeps it in memory.
 MAX_VALUES = 2**30
 
 
-class NamedScene(Scene):
+class NamedScene(LabelledCube):
     """A scene whose no-data pixels are NaN and unlabelled, with each class's name."""
 
     names: Mapping[int, str]

@@ -9,18 +9,18 @@ from scipy.io import loadmat
 
 from hyperpursuit.io.indian_pines import load_indian_pines
 from hyperpursuit.repair import repair
-from hyperpursuit.splits import Scene
+from hyperpursuit.splits import LabelledCube
 
 # A smaller class cannot spare training patches and their buffers, and still be tested.
 _FEWEST_LABELS = 60
 
 
-def load_scene(name: str, folder: Path) -> Scene:
+def load_scene(name: str, folder: Path) -> LabelledCube:
     """Return one of `SCENES`, from a folder laid out as in `sources.yaml`. No value is missing."""
     cube, labels = SCENES[name](Path(folder))
     labels = labels.astype(np.int64)
     labels[np.bincount(labels.ravel())[labels] < _FEWEST_LABELS] = 0
-    return Scene(np.ascontiguousarray(cube), labels)
+    return LabelledCube(np.ascontiguousarray(cube), labels)
 
 
 def _indian_pines(_folder: Path) -> tuple[np.ndarray, np.ndarray]:

@@ -1,0 +1,17 @@
+"""Run the benchmarks in a process of their own."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from snakemake.script import snakemake
+
+# These two variables can hold the peers' BLAS below its best.
+for name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
+    os.environ.pop(name, None)
+with Path(snakemake.log[0]).open("wb") as log:
+    command = [sys.executable, snakemake.params.folder, *snakemake.output]
+    subprocess.run(command, stdout=log, check=True)

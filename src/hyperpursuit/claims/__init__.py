@@ -1,1 +1,0 @@
-"""The ledger of claims. Every verdict is computed from the result tables."""

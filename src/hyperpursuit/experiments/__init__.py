@@ -1,1 +1,0 @@
-"""Beyond the papers: `auto` against its peers, and the benchmark of speed."""

@@ -1,1 +1,0 @@
-"""Each public function turns the tables of one figure into a Matplotlib figure."""

@@ -1,1 +1,0 @@
-"""The numbers behind every figure and table. Each public function is one workflow step."""

@@ -1,1 +1,0 @@
-"""Jimenez & Landgrebe (1998) on a real scene, and the studies that explain the results."""

@@ -1,0 +1,1 @@
+"""The report, the notebooks' pages, and the tables that the docs quote."""
