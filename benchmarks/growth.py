@@ -3,6 +3,7 @@
 import tracemalloc
 
 import numpy as np
+from hyperpursuit.core.settings import Settings
 from inputs import made_up
 from threadpoolctl import threadpool_limits
 from timing import best_times
@@ -11,7 +12,6 @@ from hyperpursuit.assessment.estimate import fit_method
 from hyperpursuit.core.labels import gather_training
 from hyperpursuit.core.mapping import map_strips
 from hyperpursuit.core.scene import ArrayImage
-from hyperpursuit.core.settings import Settings
 
 METHODS = {name: Settings(name) for name in ("ml", "da", "db", "nwfe", "ppda", "auto")} | {
     "da, ECHO": Settings("da", echo=True),

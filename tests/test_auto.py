@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from conftest import needs_samples
@@ -7,12 +9,12 @@ from scipy.spatial.distance import cdist
 
 from hyperpursuit import AutoClassifier, open_scene
 from hyperpursuit.auto import ellipsoids
-from hyperpursuit.auto.mnf import noise_ordered
-from hyperpursuit.auto.selection import choose_trial
+from hyperpursuit.auto.mnf import mnf_components
+from hyperpursuit.auto.selection import choose_candidate
 from hyperpursuit.core import mapping
 from hyperpursuit.core.folds import Fold, spatial_blocks, spatial_folds
-from hyperpursuit.core.labels import gather_training
-from hyperpursuit.core.scene import ArrayImage
+from hyperpursuit.core.labels import labels_at
+from hyperpursuit.core.scene import Scene
 from hyperpursuit.splits import ClassPlan, field_split, random_split
 from hyperpursuit.studies.comparison import peers
 from hyperpursuit.studies.comparison.cases import simulated_scene
@@ -45,7 +47,7 @@ def fitted(scene):
 def test_on_fields_auto_uses_neighbours_and_beats_the_svm(scene, fitted):
     plane, test = drawn(scene.labels, 24, split=field_split, classes=[2, 3, 6, 10, 11, 14])
     spatial, per_pixel, svm = accuracies(*scene, plane, test)
-    assert fitted[0].picked_["label_pull"] > 0
+    assert fitted[0].picked_["label_propagation"] > 0
     assert spatial > per_pixel > svm
 
 
@@ -91,12 +93,12 @@ def test_posteriors_lie_behind_predict(scene, fitted):
 
 def test_tiles_do_not_change_the_map(scene, fitted, monkeypatch):
     model, plane, _ = fitted
-    image = ArrayImage(np.concatenate([scene.cube, scene.cube[::-1], scene.cube]))
-    seeds = gather_training(image, np.flatnonzero(plane), plane[plane > 0])[0].seeds
+    image = Scene(np.concatenate([scene.cube, scene.cube[::-1], scene.cube]))
+    seeds = labels_at(image.shape, np.flatnonzero(plane), plane[plane > 0])
     maps = []
     for side in (500, 100):
         monkeypatch.setattr(mapping, "_tile_side", lambda _, side=side: side)
-        maps.append(mapping.class_numbers(model.model_, image, seeds, model.classes_))
+        maps.append(mapping.class_numbers(model.model_, image, seeds))
     assert_array_equal(*maps)
 
 
@@ -133,15 +135,21 @@ def test_features_are_the_generalised_eigenvectors(scene):
         [np.diff(cube[::2], axis=1).reshape(-1, 10), np.diff(cube[:, ::2], axis=0).reshape(-1, 10)]
     )
     noise = steps.T @ steps / len(steps) / 2 + np.diag(3 / np.diag(np.linalg.inv(total)))
-    rows, variances = noise_ordered([cube], np.empty((0, 10)), 4)
+    rows, variances = mnf_components([cube], np.empty((0, 10)), 4)
     assert_allclose(variances, linalg.eigvalsh(total, noise)[:-5:-1], rtol=1e-3)
     assert_allclose(rows @ noise @ rows.T, np.eye(4), atol=1e-3)
 
 
 def test_validation_scores_the_model_that_is_then_fitted(spectra):
     X, y = spectra(bands=12, separation=0.3)
-    samples, counts, held = ellipsoids.Samples(X, y), np.bincount(y), np.arange(len(y)) % 3 == 0
-    choice = ellipsoids.choose_shapes(samples, [Fold(~held, held)], counts, degrees=7, count=2)
+    samples, counts, held = (
+        replace(labels_at((1, len(y)), np.arange(len(y)), y), spectra=X),
+        np.bincount(y),
+        np.arange(len(y)) % 3 == 0,
+    )
+    choice = ellipsoids.choose_hyperparameters(
+        samples, [Fold(~held, held)], counts, degrees=7, count=2
+    )
     mixture = ellipsoids.fit_mixture(samples.subset(~held), choice, 7)
     posteriors = np.mean(
         [m.posteriors(m.distances(X[held]), choice.temperature) for m in mixture], axis=0
@@ -152,17 +160,17 @@ def test_validation_scores_the_model_that_is_then_fitted(spectra):
 
 def test_the_default_stands_until_it_is_clearly_beaten():
     noisy, steady = [0.0, 1.9, 0.0, 1.9], [0.5, 0.6, 0.5, 0.6]
-    assert choose_trial(np.array([[1.0] * 4, noisy]), in_fields=False) == 0
-    assert choose_trial(np.array([[1.0] * 4, steady]), in_fields=False) == 1
-    assert choose_trial(np.array([noisy, [1.0] * 4]), in_fields=True) == 1
-    assert choose_trial(np.array([steady, [1.0] * 4]), in_fields=True) == 0
+    assert choose_candidate(np.array([[1.0] * 4, noisy]), in_fields=False) == 0
+    assert choose_candidate(np.array([[1.0] * 4, steady]), in_fields=False) == 1
+    assert choose_candidate(np.array([noisy, [1.0] * 4]), in_fields=True) == 1
+    assert choose_candidate(np.array([steady, [1.0] * 4]), in_fields=True) == 0
 
 
 @pytest.mark.parametrize("split", [field_split, random_split])
 def test_folds_keep_their_distance_and_hold_each_pixel_out_once(split, scene):
     plane, _ = drawn(scene.labels, 40, split=split, classes=[2, 3, 11])
-    training = gather_training(ArrayImage(scene.cube), np.flatnonzero(plane), plane[plane > 0])[0]
-    folds, places = spatial_folds(training, spatial_blocks(training)), np.column_stack(training[:2])
+    training = labels_at(plane.shape, np.flatnonzero(plane), plane[plane > 0])
+    folds, places = spatial_folds(training, spatial_blocks(training)), np.argwhere(plane)
     assert_array_equal(np.sum([fold.held for fold in folds], axis=0), 1)
     assert min(cdist(places[f.held], places[f.kept], "chebyshev").min() for f in folds) > 2
 

@@ -291,6 +291,8 @@ def test_a_damaged_model_is_refused(files, run, refusal):
 @pytest.mark.parametrize("name", ["auto", "echo"])
 def test_models_of_format_1_keep_opening(name, files, run):
     stored = ROOT / "tests/stored"
+    cube = hp.load_indian_pines(repaired=False).cube  # As when these models were made.
+    write_tiff("scene.tif", cube[:101, :75, 4::8].astype(np.int16))
     run("apply", str(stored / f"{name}-1.npz"), "scene.tif", "--out", "map.tif")
     assert_array_equal(band(), np.load(stored / "maps-1.npz")[name])
     assert load_model(stored / f"{name}-1.npz").legend.numbers == [2, 7, 11, 300]
@@ -339,8 +341,10 @@ def test_a_terminal_gets_a_progress_bar(files):
     ours, theirs = pty.openpty()
     code = (
         "import time, termios; termios.tcsetwinsize(2, (24, 80))\n"
-        "from hyperpursuit.cli.main import _progress\n"
-        "for _ in _progress(range(3), 3, 'Mapping'): time.sleep(0.2)"
+        "from hyperpursuit.core import mapping; from hyperpursuit.cli.main import main\n"
+        "work = mapping._map_window\n"
+        "mapping._map_window = lambda *given: time.sleep(0.2) or work(*given)\n"
+        f"main({[*BASE, '--method=da', '--no-estimate', '--block-rows=30']})"
     )
     subprocess.run([sys.executable, "-c", code], stderr=theirs, check=True)
     assert b"Mapping" in os.read(ours, 1000)

@@ -11,7 +11,7 @@ import pytest
 import yaml
 from conftest import ROOT
 
-from hyperpursuit.core.settings import METHODS
+from hyperpursuit.core.presets import METHODS
 from hyperpursuit.elliptical import custom
 from hyperpursuit.estimators import classifiers
 from hyperpursuit.studies.runner.config import validate

@@ -5,7 +5,6 @@ from scipy import stats
 from sklearn.pipeline import make_pipeline
 
 from hyperpursuit import DiscriminantFeatures, Echo, GaussianClassifier
-from hyperpursuit.core import echo
 
 NEIGHBOURS = [(0, -1), (-1, 0), (-1, -1), (-1, 1)]
 
@@ -74,7 +73,7 @@ def training(scene):
 @pytest.mark.parametrize("threshold", [None, 0.02])
 @pytest.mark.parametrize(("width", "annexation"), [(2, 2), (2, 0.3), (3, 0.5)])
 def test_echo_matches_brute_force(threshold, width, annexation, scene, training, monkeypatch):
-    monkeypatch.setattr(echo, "_STRIP_PIXELS", 200)
+    monkeypatch.setattr("hyperpursuit.core.scene._READ_VALUES", 1600)
     model = GaussianClassifier(threshold).fit(*training)
     image = scene.cube[40:71, 55:96, ::25]
     found = Echo(model, cell_width=width, annexation=annexation).predict(image)

@@ -13,7 +13,7 @@ from hyperpursuit import (
     LeaveOneOutCovariance,
     NonparametricWeightedFeatures,
 )
-from hyperpursuit.core.looc import _score_of, leave_one_out_mixtures
+from hyperpursuit.core.looc import _score_of, leave_one_out_mixture
 from hyperpursuit.elliptical import Custom, Gamma, Normal, PearsonII, PearsonVII
 
 
@@ -45,7 +45,8 @@ def test_looc_picks_the_likeliest_mixture(counts, spectra):
     X, y = spectra(counts=counts)
     groups = [X[y == c] * (1 + c / 2) for c in range(3)]
     own = [np.cov(group.T) for group in groups]
-    for index, (found, alpha) in enumerate(zip(*leave_one_out_mixtures(groups), strict=True)):
+    for index, group in enumerate(groups):
+        found, alpha = leave_one_out_mixture(group, np.mean(own, axis=0), len(groups))
         best = max(left_out_likelihood(groups, index, a) for a in np.arange(0, 3.01, 0.25))
         assert left_out_likelihood(groups, index, alpha) > best - 1e-6
         ends = own[index], np.mean(own, axis=0)

@@ -50,7 +50,9 @@ def test_every_format_gives_the_stored_values(kind, tmp_path, monkeypatch):
     assert (scene.shape, scene.read().dtype) == (CUBE.shape, np.int16)
     assert_array_equal(scene.read(), CUBE)
     positions = np.arange(3, 1500, 7)
-    assert_array_equal(scene.spectra(positions), CUBE.reshape(-1, 5)[positions])
+    assert_array_equal(
+        scene.spectra(*np.divmod(positions, scene.shape[1])), CUBE.reshape(-1, 5)[positions]
+    )
     sums = scene.reduced(Window(3, 30, 5, 40), np.arange(5), lambda pixels: pixels.sum(axis=1))
     assert_array_equal(sums[0], CUBE[3:30, 5:40].sum(axis=2))
 
@@ -122,7 +124,7 @@ def test_finding_the_data_beside_a_header(tmp_path):
 @pytest.mark.parametrize("write", [lambda path, **arrays: savemat(path, arrays), write_mat73])
 def test_several_cubes_are_listed_and_one_can_be_picked(write, tmp_path):
     write(tmp_path / "a.mat", first=CUBE, second=CUBE[:9] + 1)
-    with pytest.raises(ValueError, match=r"first \(37 × 41 × 5\), second \(9 × .*--variable"):
+    with pytest.raises(ValueError, match=r"first \(37 × 41 × 5\), second \(9 × .*`variable`"):
         open_scene(tmp_path / "a.mat")
     assert_array_equal(open_scene(tmp_path / "a.mat", "second").read(), CUBE[:9] + 1)
 

@@ -149,7 +149,7 @@ def test_kernels_work_from_a_read_only_install(has_home, tmp_path):
     """A file in a cache folder's place blocks even root from writing there."""
     ignored = shutil.ignore_patterns("__pycache__")
     package = shutil.copytree(ROOT / "src/hyperpursuit", tmp_path / "hyperpursuit", ignore=ignored)
-    (package / "mathematics/__pycache__").touch()
+    (package / "kernels/__pycache__").touch()
     (tmp_path / "home").mkdir() if has_home else (tmp_path / "home").touch()
     code = (
         "import numpy as np; from hyperpursuit.kernels.diffusion import spread\n"

@@ -18,8 +18,10 @@ def grid(tmp_path):
 
 
 def as_dict(labels):
-    pairs = zip(labels.positions.tolist(), labels.values.tolist(), strict=True)
-    return {divmod(position, 12): labels.names.get(value, value) for position, value in pairs}
+    pairs = zip(labels.positions.tolist(), labels.numbers.tolist(), strict=True)
+    return {
+        divmod(position, 12): labels.legend.named.get(value, value) for position, value in pairs
+    }
 
 
 def write_shapes(path, grid, shapes, classes, crs="EPSG:4326", field="class", **options):
@@ -91,11 +93,11 @@ def test_geojson_as_windows_saves_it(grid, tmp_path):
     [
         (100, [1, 2], "class", "All the shapes .* lie outside the scene"),
         (3, [1, 2], "class", "Every shape of class 2"),
-        (0, [1, 2.5], "class", "fractional labels, such as 2.5"),
-        (0, [0, 1], "class", "holds the label 0"),
+        (0, [1, 2.5], "class", "fractional labels .* such as 2.5"),
+        (0, [0, 1], "class", "Found the label 0"),
         (0, [1, np.nan], "class", "Shape 2 .* has no class"),
         (0, ["Water", "water"], "class", "'Water' and 'water'"),
-        (0, [1, 2], "kind", "several fields: kind, n. Pick one with --class-field"),
+        (0, [1, 2], "kind", "several fields: kind, n. Pick one with `class_field`"),
     ],
 )
 def test_bad_shapes_are_refused(shift, classes, field, message, grid, tmp_path):
@@ -110,7 +112,11 @@ def test_layers_are_picked_and_test_names_take_the_training_numbers(grid, tmp_pa
     with pytest.raises(ValueError, match="several layers: train, test"):
         read_labels(path, grid)
     train, test = (read_labels(path, grid, layer=layer) for layer in ("train", "test"))
-    assert renumbered(test, train.names, train.invented, path).values.tolist() == [2, 2, 3]
+    assert renumbered(test, train.legend.named, train.numbered_by_name).numbers.tolist() == [
+        2,
+        2,
+        3,
+    ]
 
 
 def test_float_labels_with_nan_and_nodata(grid, tmp_path):
@@ -138,7 +144,7 @@ def test_float_labels_with_nan_and_nodata(grid, tmp_path):
             "another grid",
         ),
         (np.full((10, 12), 1.5), {}, "fractional labels"),
-        (np.full((10, 12), -1.0), {}, "holds the label -1"),
+        (np.full((10, 12), -1.0), {}, "Found the label -1"),
         (np.zeros((10, 12)), {}, "labels no pixel"),
     ],
 )

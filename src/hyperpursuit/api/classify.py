@@ -1,192 +1,254 @@
 """`classify` and `apply`: from a scene to a map."""
 
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from hyperpursuit.api.info import describe
+from hyperpursuit.api.info import describe, name_of
+from hyperpursuit.api.result import Result, check_result_outputs
+from hyperpursuit.api.summary import Summary
 from hyperpursuit.assessment.accuracy import accuracy_of
-from hyperpursuit.assessment.estimate import NoEstimate, cross_validate, fit_method
+from hyperpursuit.assessment.estimate import estimate_accuracy
+from hyperpursuit.core.bands import parse_bands
 from hyperpursuit.core.echo import EchoStep
-from hyperpursuit.core.folds import GUARD, N_FOLDS
-from hyperpursuit.core.labels import Seeds, Training, gather_training
-from hyperpursuit.core.legend import Legend, legend_of
+from hyperpursuit.core.labels import Labels, gather_training
+from hyperpursuit.core.legend import Legend
 from hyperpursuit.core.mapping import map_strips
-from hyperpursuit.core.scene import Progress, silently
-from hyperpursuit.core.settings import Settings
+from hyperpursuit.core.model import Model
+from hyperpursuit.core.scene import Progress, Scene, silently
 from hyperpursuit.errors import InputError
-from hyperpursuit.io.atomic import check_outputs, write_together
-from hyperpursuit.io.formats import open_scene
-from hyperpursuit.io.labels import Labels, read_labels, renumbered
-from hyperpursuit.io.map_files import Mapped, collect_map, map_outputs, remove_stale_companions
-from hyperpursuit.io.model_file import SavedModel, load_model, model_bytes
-from hyperpursuit.io.raster import Raster
-from hyperpursuit.io.signature import require_match, signature_of
-
-Summary = dict[str, Any]
-
-
-class Job(NamedTuple):
-    """What both commands take. The names are those of their options."""
-
-    scene: Path
-    out: Path
-    test: Path | None = None
-    confidence: Path | None = None
-    variable: str | None = None
-    class_field: str | None = None
-    test_layer: str | None = None
-    block_rows: int | None = None
-    progress: Progress = silently
+from hyperpursuit.io.formats import FilePath, open_scene
+from hyperpursuit.io.labels import labels_of, renumbered
+from hyperpursuit.io.map_files import Mapped, collect_map
+from hyperpursuit.io.model_file import as_model
+from hyperpursuit.methods import Fitter
+from hyperpursuit.render.wording import map_text
 
 
 def classify(
-    job: Job,
-    train: Path,
-    settings: Settings,
+    scene: Any,
+    train: Any,
+    out: FilePath | None = None,
     *,
-    train_layer: str | None = None,
-    drop_bands: Sequence[int] = (),
+    test: Any = None,
+    method: str = "auto",
+    spatial: bool = True,
+    drop_bands: str | Sequence[int] = (),
     estimate: bool = True,
-    save_model: Path | None = None,
-    report: Path | None = None,
-) -> Summary:
-    """Fit a method, map the scene and score the map. `drop_bands` count from 0."""
-    scene = open_scene(job.scene, job.variable)
-    labels = read_labels(train, scene, job.class_field, train_layer)
-    test = _test_labels(job, scene, labels.names, labels.invented)
-    outputs = [*map_outputs(job.out, job.confidence), *filter(None, [save_model, report])]
-    check_outputs(outputs, [*scene.files, *labels.files, *(test.files if test else [])])
-    _refuse_echo_confidence(job, settings.echo)
-    unwanted = scene.unwanted_bands(drop_bands)
-    training, omitted = gather_training(scene, labels.positions, labels.values, unwanted)
-    shared = 0
-    if test:
-        test, shared = _without(test, labels)
-    legend = legend_of(training.classes.tolist(), labels.names, labels.colours)
-    model, method = fit_method(scene, training, settings, job.progress)
-    saved = SavedModel(model, legend, signature_of(scene, training.bands, training.spectra), method)
-    summary, mapped = _map(job, scene, saved, training.seeds, test)
+    confidence: FilePath | None = None,
+    save_model: FilePath | None = None,
+    report: FilePath | None = None,
+    features: int | None = None,
+    covariance: str = "sample",
+    threshold: float | None = None,
+    echo: bool = False,
+    variable: str | None = None,
+    class_field: str | None = None,
+    train_layer: str | None = None,
+    test_layer: str | None = None,
+    block_rows: int | None = None,
+    progress: bool = False,
+) -> Result:
+    """Fit a method to labelled pixels, map the scene, and score the map.
+
+    Parameters
+    ----------
+    scene : path, array, masked array, xarray object or Scene
+        As for `open_scene`.
+    train, test : path, array, masked array, DataArray, GeoDataFrame or Labels
+        As for `read_labels`. Test pixels that are also training pixels are left out.
+    out : path, optional
+        The map to write, a GeoTIFF.
+    method : {"auto", "da", "db", "ppda", "ppdb", "pp", "nwfe", "ml"}
+    spatial : bool
+        False classifies each pixel by its own spectrum.
+    drop_bands : str or sequence of int
+        Bands to leave out, counted from 1, such as "104-108,220" or [1, 2].
+    estimate : bool
+        Whether to estimate the accuracy from the training pixels, if there is no `test`.
+    confidence, save_model, report : path, optional
+        Further files to write: a GeoTIFF, the model for `apply`, and an HTML page.
+    features, covariance, threshold, echo
+        For every method but auto: how many features the last extractor keeps; "looc" for very
+        small classes; the outermost share of each class to reject; and whether to use ECHO.
+    variable, train_layer, test_layer : str, optional
+        Pick an array or a layer, in a file with several.
+    class_field : str, optional
+        The field of the shapes that holds their class.
+    block_rows : int, optional
+        Rows mapped at a time. The map does not depend on it.
+    progress : bool
+        Whether to show progress bars.
+
+    Returns
+    -------
+    Result
+
+    Examples
+    --------
+    >>> result = hp.classify("scene.tif", "train.tif", out="map.tif", test="test.tif")
+    >>> result.accuracy.overall
+    1.0
+    >>> hp.classify(cube, labels, method="da", echo=True).map[0, [0, -1]].tolist()
+    [1, 2]
+    """
+    fit, shown = Fitter(method, spatial, features, covariance, threshold, echo), _bars(progress)
+    dropped = parse_bands(drop_bands)
+    opened = open_scene(scene, variable)
+    labels = labels_of(train, opened, class_field, train_layer, "`train_layer`", for_training=True)
+    tests = _test_labels(
+        test, opened, class_field, test_layer, labels.legend, labels.numbered_by_name
+    )
+    inputs = [*opened.files, *labels.files, *(tests.files if tests else [])]
+    check_result_outputs(out, confidence, [save_model, report], inputs, echo)
+    training, omitted = gather_training(opened, labels, dropped)
+    unseen = tests and _without(tests, labels)
+    model = fit(opened, training, shown).fitted_to(opened, training)
+    mapped = _map(model, opened, training, unseen, out, confidence, block_rows, shown)
+    summary = _summary(describe(opened, scene), model, mapped, unseen, name_of(test, "given"))
     summary["dropped_bands"] = {why: [b + 1 for b in bands] for why, bands in omitted.bands.items()}
     summary["training"] = {
-        "path": str(train),
-        "pixels": len(training.members),
+        "path": (path := name_of(train, "labels")),
+        "pixels": len(training),
         "nodata": omitted.no_data,
         "surplus": omitted.surplus,
     }
     for entry, count in zip(summary["classes"], training.counts.tolist(), strict=True):
         entry["training_pixels"] = count
-    summary["notes"] += [f"{train}: {note}" for note in labels.notes]
-    if test:
-        summary["accuracy"]["also_training"] = shared
+    summary["notes"] += [f"{path}: {note}" for note in labels.notes]
+    if tests and unseen:
+        summary["accuracy"]["also_training"] = len(tests) - len(unseen)
     elif estimate:
-        summary |= _estimate(scene, training, settings, legend, job.progress)
-    if save_model:
-        mapped.files[save_model] = model_bytes(saved)
-    if report:
-        from hyperpursuit.render.map_report import classification_report  # Slow to import.
-
-        page = classification_report(summary, mapped.preview, legend, training, scene.wavelengths)
-        mapped.files[report] = page.encode(errors="replace")
-    return _write(job, mapped, summary)
+        summary.update(estimate_accuracy(opened, training, fit, shown))
+    result = Result(model, opened, summary, mapped, training, inputs)
+    written = result.save(out, confidence=confidence, save_model=save_model, report=report)
+    summary["outputs"] = [*map(str, written)]
+    return result
 
 
-def apply(job: Job, model: Path) -> Summary:
-    """Map a scene with a saved model, if it is of the kind that the model was fitted to."""
-    saved, scene = load_model(model), open_scene(job.scene, job.variable)
-    legend = saved.legend
-    names = {
-        number: name for number, name in zip(legend.numbers, legend.names, strict=True) if name
-    }
-    test = _test_labels(job, scene, names, invented=False)
-    inputs = [model, *scene.files, *(test.files if test else [])]
-    check_outputs(map_outputs(job.out, job.confidence), inputs)
-    _refuse_echo_confidence(job, isinstance(saved.model.spatial, EchoStep))
-    require_match(saved.signature, saved.model.bands, scene, job.scene)
-    summary, mapped = _map(job, scene, saved, None, test)
-    unused = np.setdiff1d(np.arange(scene.shape[2]), saved.model.bands) + 1
+def apply(
+    model: Any,
+    scene: Any,
+    out: FilePath | None = None,
+    *,
+    test: Any = None,
+    confidence: FilePath | None = None,
+    variable: str | None = None,
+    class_field: str | None = None,
+    test_layer: str | None = None,
+    block_rows: int | None = None,
+    progress: bool = False,
+) -> Result:
+    """Map a scene with a fitted model, if it is of the kind that the model was fitted to.
+
+    Parameters
+    ----------
+    model : path, Model, Result or AutoClassifier
+    scene, out, test, confidence, variable, class_field, test_layer, block_rows, progress
+        As for `classify`. A model holds no positions, so keep its training pixels out of `test`.
+
+    Returns
+    -------
+    Result
+
+    Examples
+    --------
+    >>> model = hp.classify("scene.tif", "train.tif").model
+    >>> hp.apply(model, cube[:5]).map.shape
+    (5, 30)
+    """
+    fitted, opened = as_model(model), open_scene(scene, variable)
+    tests = _test_labels(test, opened, class_field, test_layer, fitted.legend, False)
+    stored = [Path(name) for name in [name_of(model, "")] if name]
+    inputs = [*stored, *opened.files, *(tests.files if tests else [])]
+    check_result_outputs(out, confidence, [], inputs, isinstance(fitted.spatial, EchoStep))
+    opened = fitted.admit(opened)
+    mapped = _map(fitted, opened, None, tests, out, confidence, block_rows, _bars(progress))
+    summary = _summary(describe(opened, scene), fitted, mapped, tests, name_of(test, "given"))
+    unused = np.setdiff1d(np.arange(opened.shape[2]), fitted.bands) + 1
     summary["dropped_bands"] = {"unused in training": unused.tolist()} if len(unused) else {}
-    if test:
+    if tests:
         summary["notes"].append(
-            "A model holds no positions: keep its training pixels out of --test"
+            "A model holds no positions: keep its training pixels out of `test`"
         )
-    return _write(job, mapped, summary)
+    result = Result(fitted, opened, summary, mapped, None, inputs)
+    summary["outputs"] = [*map(str, result.save(out, confidence=confidence))]
+    return result
 
 
-def _refuse_echo_confidence(job: Job, echo: bool) -> None:
-    if echo and job.confidence:
-        raise InputError("ECHO classifies fields, and has no posteriors. Drop --confidence.")
-
-
-def _test_labels(job: Job, scene: Raster, names: Any, invented: bool) -> Labels | None:
-    if job.test is None:
+def _test_labels(
+    test: Any, scene: Scene, field: str | None, layer: str | None, trained: Legend, by_name: bool
+) -> Labels | None:
+    if test is None:
         return None
-    test = read_labels(
-        job.test, scene, job.class_field, job.test_layer, "--test-layer", for_training=False
-    )
-    return renumbered(test, names, invented, job.test)
+    labels = labels_of(test, scene, field, layer, "`test_layer`", for_training=False)
+    return renumbered(labels, trained.named, by_name)
 
 
-def _without(test: Labels, training: Labels) -> tuple[Labels, int]:
+def _without(test: Labels, training: Labels) -> Labels:
     fresh = ~np.isin(test.positions, training.positions, assume_unique=True)
     if not fresh.any():
-        raise InputError("Every test pixel is also a training pixel. Give others, or drop --test.")
-    kept = test._replace(positions=test.positions[fresh], values=test.values[fresh])
-    return kept, int(np.sum(~fresh))
+        raise InputError("Every test pixel is also a training pixel. Give others, or drop `test`.")
+    return test.subset(fresh)
 
 
 def _map(
-    job: Job, scene: Raster, saved: SavedModel, seeds: Seeds | None, test: Labels | None
-) -> tuple[Summary, Mapped]:
-    legend = saved.legend
-    positions = test.positions if test else np.empty(0, int)
+    model: Model,
+    scene: Scene,
+    training: Labels | None,
+    test: Labels | None,
+    out: FilePath | None,
+    confidence: FilePath | None,
+    block_rows: int | None,
+    progress: Progress,
+) -> Mapped:
+    if block_rows is not None and not (isinstance(block_rows, int) and block_rows > 0):
+        raise InputError(f"`block_rows` is {block_rows!r}. Give a whole number above 0.")
     # Beside the output, because the system's temporary folder may lie in memory.
-    with tempfile.TemporaryFile(dir=job.out.parent) as spool:
+    with tempfile.TemporaryFile(dir=Path(out).parent if out else None) as spool:
         strips = map_strips(
-            saved.model, scene, seeds, confidence=job.confidence is not None,
-            block_rows=job.block_rows, spool=spool, progress=job.progress,
+            model, scene, training, confidence=bool(confidence), block_rows=block_rows,
+            spool=spool, progress=progress,
         )  # fmt: skip
-        mapped = collect_map(strips, scene, legend, job.out, job.confidence, positions)
-    no_data, rejected, *counts = mapped.counts.tolist()
-    summary: Summary = {
-        "scene": describe(scene, job.scene),
-        "bands_used": len(saved.model.bands),
-        "method": saved.method,
-        "classes": [
+        return collect_map(strips, scene, model.legend, test)
+
+
+def _summary(
+    scene: Summary, model: Model, mapped: Mapped, test: Labels | None, source: str
+) -> Summary:
+    legend, (no_data, rejected, *counts) = model.legend, mapped.counts.tolist()
+    summary = Summary(
+        words=map_text,
+        scene=scene,
+        bands_used=len(model.bands),
+        method=model.method,
+        classes=[
             {"number": number, "name": title, "map_pixels": count}
             for number, title, count in zip(legend.numbers, legend.titles, counts, strict=True)
         ],
-        "map": {"classified": sum(counts), "rejected": rejected, "nodata": no_data},
-        "accuracy": None,
-        "notes": [f"{job.test}: {note}" for note in (test.notes if test else [])],
-    }
+        map={"classified": sum(counts), "rejected": rejected, "nodata": no_data},
+        accuracy=None,
+        notes=[],
+    )
     if test:
-        scored = accuracy_of(test.values, mapped.at_positions, legend)
-        summary["accuracy"] = {"kind": "test", "source": str(job.test), **scored}
-        for number in np.setdiff1d(test.values, legend.numbers).tolist():
-            name = test.names.get(number, number)
-            summary["notes"].append(
-                f"Test class {name} has no training pixels, so it is all errors"
-            )
-    return summary, mapped
+        scored = accuracy_of(test.numbers, mapped.at_labels, legend)
+        summary["accuracy"] = {"kind": "test", "source": source, **scored}
+        summary["notes"] += [f"{source}: {note}" for note in test.notes] + [
+            f"Test class {title} has no training pixels, so it is all errors"
+            for number, title in zip(test.legend.numbers, test.legend.short_titles, strict=True)
+            if number not in legend.numbers
+        ]
+    return summary
 
 
-def _estimate(
-    scene: Raster, training: Training, settings: Settings, legend: Legend, progress: Progress
-) -> Summary:
-    try:
-        held, decisions = cross_validate(scene, training, settings, progress)
-    except NoEstimate as reason:
-        return {"no_estimate": str(reason)}
-    source = f"up to {N_FOLDS} folds of the training pixels, with a guard of {GUARD} pixels"
-    scored = accuracy_of(training.classes[training.members[held]], decisions, legend)
-    return {"accuracy": {"kind": "cross-validation", "source": source, **scored}}
+def _bars(wanted: bool) -> Progress:
+    def bar(items: Iterable[Any], count: int, task: str) -> Iterable[Any]:
+        from tqdm import tqdm
 
+        layout = "{desc} {percentage:3.0f}% |{bar}| {remaining} left"
+        return tqdm(items, task, count, leave=False, delay=0.3, bar_format=layout)
 
-def _write(job: Job, mapped: Mapped, summary: Summary) -> Summary:
-    write_together(mapped.files)
-    remove_stale_companions(job.out, job.confidence)
-    return summary | {"outputs": sorted(map(str, mapped.files))}
+    return bar if wanted else silently

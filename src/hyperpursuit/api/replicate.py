@@ -1,33 +1,52 @@
 """`replicate`: run the workflow that comes with the package."""
 
-import os
+import subprocess
 import sys
 from collections.abc import Sequence
 from itertools import pairwise
+from os import PathLike
 from pathlib import Path
-from typing import NoReturn
 
-import hyperpursuit
+
+def replicate(folder: str | PathLike[str], arguments: Sequence[str] = ()) -> int:
+    """Rebuild the two papers' figures and tables in a folder.
+
+    Parameters
+    ----------
+    folder : path
+        Made if need be. The report is `results/report.html` in it.
+    arguments : sequence of str
+        For Snakemake, such as the target "check". `--profile slurm` names the packaged profile,
+        unless that is a path.
+
+    Returns
+    -------
+    int
+        Snakemake's exit status, which is 0 on success.
+
+    Examples
+    --------
+    >>> hp.replicate("papers", ["results/jimenez/fig01.csv", "--quiet", "all"])
+    0
+    """
+    root, arguments = project_root(), [arguments] if isinstance(arguments, str) else [*arguments]
+    for place, (option, value) in enumerate(pairwise(arguments), start=1):
+        packaged = root / "profiles" / value
+        if option == "--profile" and not Path(value).exists() and packaged.is_dir():
+            arguments[place] = str(packaged)
+    Path(folder).mkdir(parents=True, exist_ok=True)
+    places = [f"--snakefile={root / 'Snakefile'}", f"--directory={Path(folder).absolute()}"]
+    with subprocess.Popen([sys.executable, "-m", "snakemake", *places, *arguments]) as snakemake:
+        try:
+            return snakemake.wait()
+        except (KeyboardInterrupt, SystemExit):
+            snakemake.terminate()  # Unlike a kill, this lets it tidy up.
+            snakemake.wait()
+            raise
 
 
 def project_root() -> Path:
     """Return the folder of the Snakefile: inside an installed package, or else the checkout."""
-    package = Path(hyperpursuit.__file__).parent
-    return (
-        package / "project" if (package / "project" / "Snakefile").exists() else package.parents[1]
-    )
-
-
-def replicate(folder: Path, arguments: Sequence[str]) -> NoReturn:
-    """Become Snakemake. `--profile slurm` names the packaged profile, unless it is a path."""
-    root, arguments = project_root(), list(arguments)
-    for place, (option, value) in enumerate(pairwise(arguments), start=1):
-        if (
-            option == "--profile"
-            and not Path(value).exists()
-            and (root / "profiles" / value).is_dir()
-        ):
-            arguments[place] = str(root / "profiles" / value)
-    folder.mkdir(parents=True, exist_ok=True)
-    places = [f"--snakefile={root / 'Snakefile'}", f"--directory={folder.absolute()}"]
-    os.execv(sys.executable, [sys.executable, "-m", "snakemake", *places, *arguments])
+    package = Path(__file__).parents[1]
+    packaged = package / "project"
+    return packaged if (packaged / "Snakefile").exists() else package.parents[1]

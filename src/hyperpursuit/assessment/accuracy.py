@@ -6,8 +6,8 @@ import numpy as np
 
 from hyperpursuit.assessment.agreement import confusion_counts, kappa, overall_accuracy
 from hyperpursuit.core.legend import Legend
-from hyperpursuit.core.scores import NO_DATA
 from hyperpursuit.errors import InputError
+from hyperpursuit.kernels.constants import NO_DATA
 
 
 def accuracy_of(truth: np.ndarray, decisions: np.ndarray, legend: Legend) -> dict[str, Any]:

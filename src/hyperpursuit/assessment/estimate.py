@@ -1,63 +1,46 @@
-"""Fit any method, and estimate its accuracy from its training pixels."""
+"""Estimate a method's accuracy from its training pixels, by spatial cross-validation."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from hyperpursuit.auto.fit import fit_auto
-from hyperpursuit.core.chain import fit_chain
-from hyperpursuit.core.folds import spatial_blocks, spatial_folds
-from hyperpursuit.core.labels import Training
+from hyperpursuit.assessment.accuracy import accuracy_of
+from hyperpursuit.core.folds import BUFFER, N_FOLDS, spatial_blocks, spatial_folds
+from hyperpursuit.core.labels import Labels
 from hyperpursuit.core.mapping import decisions_at
 from hyperpursuit.core.model import Model
-from hyperpursuit.core.scene import Image, Progress, silently
-from hyperpursuit.core.settings import Settings
+from hyperpursuit.core.scene import Progress, Scene, silently
+from hyperpursuit.errors import InputError
 
 
-class NoEstimate(Exception):
-    """Says why the training pixels cannot be validated."""
-
-
-def fit_method(
-    image: Image, training: Training, settings: Settings, progress: Progress = silently
-) -> tuple[Model, dict[str, Any]]:
-    """Return the model, and a record of the method and all that it picked."""
-    if settings.method == "auto":
-        model, picked = fit_auto(image, training, settings.spatial, progress=progress)
-        return model, {"name": "auto", **picked}
-    model = fit_chain(training, settings)
-    return model, {
-        "name": settings.method,
-        "features": len(model.components),
-        "covariance": settings.covariance,
-        "threshold": settings.threshold,
-        "echo": settings.echo,
-    }
-
-
-def cross_validate(
-    image: Image, training: Training, settings: Settings, progress: Progress = silently
-) -> tuple[np.ndarray, np.ndarray]:
-    """Fit afresh without each spatial fold; return the held-out pixels' indices and decisions."""
+def estimate_accuracy(
+    scene: Scene,
+    training: Labels,
+    fit: Callable[[Scene, Labels], Model],
+    progress: Progress = silently,
+) -> dict[str, Any]:
+    """Fit afresh without each fold. Return the `accuracy`, or why there is `no_estimate`."""
     folds = spatial_folds(training, spatial_blocks(training))
-    tested = np.zeros(len(training.classes), bool)
+    tested = np.zeros(len(training.counts), bool)
     for fold in folds:
-        tested[training.members[fold.held]] = True
+        tested[training.class_index[fold.held]] = True
     if not tested.all():
-        raise NoEstimate(
-            f"class {training.classes[tested.argmin()]} is labelled in too few separate places to "
-            "hold one out"
-        )
-    held, decisions = [], []
+        title = training.legend.short_titles[tested.argmin()]
+        reason = f"class {title} is labelled in too few separate places to hold one out"
+        return {"no_estimate": reason}
+    truth, decisions = [], []
     for fold in progress(folds, len(folds), "Validating"):
-        kept, out = training.subset(fold.kept), training.subset(fold.held)
+        kept, held = training.subset(fold.kept), training.subset(fold.held)
         try:
-            model = fit_method(image, kept, settings)[0]
-        except ValueError as error:
-            raise NoEstimate("without a fold, a class is too small for the method") from error
+            model = fit(scene, kept)
+        except InputError:
+            return {"no_estimate": "without a fold, a class is too small for the method"}
         if model.spatial is None:
-            decisions.append(model.decide(model.features_of(out.spectra)))
+            decisions.append(model.decide(model.features_of(held.spectra)))
         else:
-            decisions.append(decisions_at(model, image, kept.seeds, out.rows, out.columns))
-        held.append(np.flatnonzero(fold.held))
-    return np.concatenate(held), np.concatenate(decisions).astype(int)
+            decisions.append(decisions_at(model, scene, kept, held.rows, held.columns))
+        truth.append(held.numbers)
+    scored = accuracy_of(np.concatenate(truth), np.concatenate(decisions), training.legend)
+    source = f"up to {N_FOLDS} folds of the training pixels, with a buffer of {BUFFER} pixels"
+    return {"accuracy": {"kind": "cross-validation", "source": source, **scored}}

@@ -8,22 +8,22 @@ import numpy as np
 from scipy import special
 
 from hyperpursuit.core.folds import Fold
+from hyperpursuit.core.labels import Labels
 from hyperpursuit.core.matrices import half_log_det, inverse_factor
-from hyperpursuit.core.scores import ClassScores
-from hyperpursuit.elliptical import PearsonVII
+from hyperpursuit.core.scores import ClassScores, student_t
 
 FEATURE_COUNTS = (5, 10, 16, 24, 32)
 _OWN_SHARES = (0.3, 0.85)
 _RIDGES = (0.02, 0.12, 0.8)
 _TEMPERATURES = (1.0, 2.0, 4.0, 8.0)
-# Shapes and the labels' pull cannot be validated apart on a few patches, so with the pull these
+# A few patches cannot validate regularisation apart from label propagation, so with that these
 # are fixed. They also serve where nothing can be held out.
 _DEFAULT_COUNTS, _DEFAULT_TEMPERATURE = (12, 20, 32), 3.0
 # Label counts hint at how common classes are, and small classes must survive: a compromise.
 _COUNT_POWER = 0.5
 
 
-class Shape(NamedTuple):
+class Regularisation(NamedTuple):
     """A class's scatter is `own_share` its own, the rest pooled, plus `ridge` times the noise."""
 
     n_features: int
@@ -31,27 +31,17 @@ class Shape(NamedTuple):
     ridge: float
 
 
-class Choice(NamedTuple):
-    """The best shapes, and the loss of their mixture on each held-out sample, fold by fold."""
+class Hyperparameters(NamedTuple):
+    """The best few regularisations, and their mixture's loss on each held-out sample."""
 
-    shapes: list[Shape]
+    regularisations: list[Regularisation]
     temperature: float
     log_priors: np.ndarray
     losses: np.ndarray
 
 
-class Samples(NamedTuple):
-    """Features (samples, features), and classes as 0, 1, …"""
-
-    features: np.ndarray
-    members: np.ndarray
-
-    def subset(self, kept: np.ndarray) -> "Samples":
-        return Samples(self.features[kept], self.members[kept])
-
-
-def fit_mixture(samples: Samples, choice: Choice, degrees: float) -> list[ClassScores]:
-    """Return a model for each chosen shape, whose classes have these degrees of freedom."""
+def fit_mixture(samples: Labels, choice: Hyperparameters, degrees: float) -> list[ClassScores]:
+    """Return a model for each regularisation, whose classes have these degrees of freedom."""
     means, scatters = _moments(samples)
     # Scores are divided by the temperature, priors and all.
     priors = special.softmax(choice.temperature * choice.log_priors)
@@ -61,36 +51,36 @@ def fit_mixture(samples: Samples, choice: Choice, degrees: float) -> list[ClassS
             means[:, :k],
             _whiteners(scatters[:, :k, :k], own_share, ridge) / np.sqrt(degrees),
             priors,
-            PearsonVII((degrees + k) / 2),
+            student_t(k, degrees),
         )
-        for k, own_share, ridge in choice.shapes
+        for k, own_share, ridge in choice.regularisations
     ]
 
 
-def choose_shapes(
-    samples: Samples,
+def choose_hyperparameters(
+    samples: Labels,
     folds: Sequence[Fold],
     label_counts: np.ndarray,
     degrees: float,
     count: int,
     smoothing_steps: int = 0,
-    pull: np.ndarray | None = None,
-) -> Choice:
-    """Pick `count` shapes. `pull` is the log odds (classes, samples) that nearby labels add."""
-    width, log_priors = samples.features.shape[1], _COUNT_POWER * np.log(label_counts)
+    propagated: np.ndarray | None = None,
+) -> Hyperparameters:
+    """Pick the best `count`. `propagated` is the log odds (classes, samples) from other labels."""
+    width, log_priors = samples.spectra.shape[1], _COUNT_POWER * np.log(label_counts)
     # Smoothing lowers the noise, and so the ridge that it calls for.
     ridges = np.divide(_RIDGES, 1 + smoothing_steps / 4).tolist()
-    fixed = pull is not None or not folds
+    fixed = propagated is not None or not folds
     counts = np.unique(np.minimum(_DEFAULT_COUNTS[-count:] if fixed else FEATURE_COUNTS, width))
     settings = (
-        [(_OWN_SHARES[0], ridges[pull is None])] if fixed else [*product(_OWN_SHARES, ridges)]
+        [(_OWN_SHARES[0], ridges[propagated is None])] if fixed else [*product(_OWN_SHARES, ridges)]
     )
-    shapes = [Shape(int(k), *setting) for setting in settings for k in counts]
+    regularisations = [Regularisation(int(k), *setting) for setting in settings for k in counts]
     if not folds:
-        return Choice(shapes, _DEFAULT_TEMPERATURE, log_priors, np.empty(0))
+        return Hyperparameters(regularisations, _DEFAULT_TEMPERATURE, log_priors, np.empty(0))
     held = np.concatenate([np.flatnonzero(fold.held) for fold in folds])
     truth, scores = (
-        samples.members[held],
+        samples.class_index[held],
         _held_out_scores(samples, folds, degrees, counts, settings),
     )
     weights = label_counts[truth] ** (_COUNT_POWER - 1)
@@ -98,12 +88,18 @@ def choose_shapes(
     def tempered(scores: np.ndarray, temperature: float) -> np.ndarray:
         return special.softmax(scores / temperature + log_priors[:, None], axis=-2)
 
-    if pull is not None:
-        logs = np.log(tempered(scores, _DEFAULT_TEMPERATURE).mean(axis=0) + 1e-300) + pull[:, held]
+    if propagated is not None:
+        logs = (
+            np.log(tempered(scores, _DEFAULT_TEMPERATURE).mean(axis=0) + 1e-300)
+            + propagated[:, held]
+        )
         # Only the ranking of the classes makes the map, so overconfidence is no fault here.
         options = [_brier(special.softmax(2 * logs / t, axis=0), truth) for t in _TEMPERATURES]
-        return Choice(
-            shapes, _DEFAULT_TEMPERATURE, log_priors, weights * min(options, key=weights.dot)
+        return Hyperparameters(
+            regularisations,
+            _DEFAULT_TEMPERATURE,
+            log_priors,
+            weights * min(options, key=weights.dot),
         )
     table = np.array(
         [[_brier(tempered(s, t), truth) @ weights for s in scores] for t in _TEMPERATURES]
@@ -111,30 +107,34 @@ def choose_shapes(
     best = np.argsort(table.min(axis=0).round(9), kind="stable")[:count]
     temperature = _TEMPERATURES[table[:, best].sum(axis=1).round(9).argmin()]
     losses = weights * _brier(tempered(scores[best], temperature).mean(axis=0), truth)
-    return Choice([shapes[index] for index in best], temperature, log_priors, losses)
+    return Hyperparameters(
+        [regularisations[index] for index in best], temperature, log_priors, losses
+    )
 
 
 def _held_out_scores(
-    samples: Samples,
+    samples: Labels,
     folds: Sequence[Fold],
     degrees: float,
     counts: np.ndarray,
     settings: Sequence[tuple[float, float]],
 ) -> np.ndarray:
-    """Return the log scores (shapes, classes, samples) of the folds in turn."""
-    nested = (np.arange(samples.features.shape[1]) < counts[:, None]).astype(float)
+    """Return the log scores (regularisations, classes, samples) of the folds in turn."""
+    nested = (np.arange(samples.spectra.shape[1]) < counts[:, None]).astype(float)
     found = []
     for fold in folds:
         means, scatters = _moments(samples.subset(fold.kept))
-        centred, parts = samples.features[fold.held].T - means[:, :, None], []
+        centred, parts = samples.spectra[fold.held].T - means[:, :, None], []
         for own_share, ridge in settings:
             # A triangular whitener's leading block whitens the leading features, so partial
             # sums give the scores at every number of features at once.
             whiteners = _whiteners(scatters, own_share, ridge)
-            tails = np.log1p(nested @ (whiteners @ centred) ** 2 / degrees)
+            squares = (nested @ (whiteners @ centred) ** 2 / degrees).swapaxes(0, 1)
             log_dets = np.array([half_log_det(whiteners[:, :k, :k]) for k in counts])
-            exponents = (degrees + counts[:, None, None]) / 2
-            parts.append(-log_dets[:, :, None] - exponents * tails.swapaxes(0, 1))
+            tails = [
+                student_t(k, degrees).log_profile(s) for k, s in zip(counts, squares, strict=True)
+            ]
+            parts.append(np.array(tails) - log_dets[:, :, None])
         found.append(np.concatenate(parts))
     return np.concatenate(found, axis=2)
 
@@ -143,8 +143,10 @@ def _brier(posteriors: np.ndarray, truth: np.ndarray) -> np.ndarray:
     return np.sum(posteriors**2, axis=0) - 2 * posteriors[truth, np.arange(len(truth))] + 1
 
 
-def _moments(samples: Samples) -> tuple[np.ndarray, np.ndarray]:
-    groups = [samples.features[samples.members == c] for c in range(samples.members.max() + 1)]
+def _moments(samples: Labels) -> tuple[np.ndarray, np.ndarray]:
+    groups = [
+        samples.spectra[samples.class_index == c] for c in range(samples.class_index.max() + 1)
+    ]
     means = np.array([group.mean(axis=0) for group in groups])
     centred = [group - mean for group, mean in zip(groups, means, strict=True)]
     return means, np.array([rows.T @ rows / len(rows) for rows in centred])

@@ -1,21 +1,20 @@
 """Try each use of neighbours on held-out training pixels, and choose one."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from hyperpursuit.auto.ellipsoids import Samples
 from hyperpursuit.auto.spatial import (
     Neighbourhood,
-    mixed_posteriors,
-    nearness,
+    affinity,
     step_costs,
 )
 from hyperpursuit.core.folds import Fold
-from hyperpursuit.core.labels import Training, evenly
-from hyperpursuit.core.scene import Image, Progress, Window, grouped
-from hyperpursuit.core.scores import ClassScores
+from hyperpursuit.core.labels import Labels, evenly
+from hyperpursuit.core.scene import Progress, Scene, Window, grouped
+from hyperpursuit.core.scores import ClassScores, mixed_posteriors
 from hyperpursuit.kernels.mahalanobis import Projector
 
 # Labels are studied in groups of this side, with this margin.
@@ -24,7 +23,7 @@ _GROUP_SIDE, _MARGIN = 256, 24
 _LAG, _FIELD_KAPPA = 5, 0.35
 # Standard errors by which validation must beat the default: in fields, and in other scenes.
 _TO_USE_LESS, _TO_USE_MORE = 1.0, 2.0
-_MOST_ADOPTED = 1000
+_MOST_PSEUDO_LABELS = 1000
 
 
 class Surroundings(NamedTuple):
@@ -32,73 +31,75 @@ class Surroundings(NamedTuple):
 
     # (steps, pixels, features): the features after each candidate's smoothing.
     features: np.ndarray
-    # (classes, pixels): each class's nearness, from the labels of the pixel's other folds.
-    nearness: np.ndarray
+    # (classes, pixels): each class's affinity, from the labels of the pixel's other folds.
+    affinity: np.ndarray
     # Unlabelled pixels that lie in a label's field, and the training pixel nearest to each.
-    adopted: Samples
-    sponsors: np.ndarray
+    pseudo_labels: Labels
+    sources: np.ndarray
 
 
 def look_around(
-    image: Image,
-    training: Training,
+    scene: Scene,
+    training: Labels,
     project: Projector,
     steps: Sequence[Neighbourhood],
     folds: Sequence[Fold],
-    adopt_above: float,
+    pseudo_label_above: float,
     progress: Progress,
 ) -> Surroundings:
-    """Read the scene around the labels. Pixels nearer a class than `adopt_above` are adopted."""
-    n_classes, count = len(training.classes), len(training.rows)
+    """Read the scene around the labels. An affinity over `pseudo_label_above` is a pseudo-label."""
+    n_classes, count = len(training.counts), len(training.rows)
     features = np.empty((len(steps), count, project.n_features))
     near = np.zeros((n_classes, count))
 
     def study(group: tuple[Window, np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
-        window, own = group[0].grown(_MARGIN, image.whole), group[1]
-        raw = image.reduced(window, training.bands, project.in_float32)
+        window, own = group[0].grown(_MARGIN, scene.whole), group[1]
+        raw = scene.reduced(window, training.bands, project.in_float32)
         contrasts = steps[0].contrasts(raw)
         at = training.rows - window.top, training.columns - window.left
         for place, step in enumerate(steps):
             features[place, own] = step.smoothed(raw, contrasts)[:, at[0][own], at[1][own]].T
         costs = step_costs(contrasts)
-        for fold in folds if any(step.label_pull for step in steps) else []:
-            held, seeds = own[fold.held[own]], training.seeds.subset(fold.kept).within(window)
-            for index in np.unique(seeds.members) if len(held) else []:
-                near[index, held] = nearness(seeds, index, costs)[at[0][held], at[1][held]]
-        return _adopt(raw, costs, training, window, own, adopt_above)
+        for fold in folds if any(step.propagation_weight for step in steps) else []:
+            held, kept = own[fold.held[own]], training.within(window, fold.kept)
+            for index in np.unique(kept.class_index) if len(held) else []:
+                near[index, held] = affinity(kept, index, costs)[at[0][held], at[1][held]]
+        return _pseudo_labels(raw, costs, training, window, own, pseudo_label_above)
 
     groups = list(grouped(training.rows, training.columns, _GROUP_SIDE, _GROUP_SIDE))
     found = list(progress(map(study, groups), len(groups), "Fitting"))
-    adopted, sponsors = (np.concatenate(part) for part in zip(*found, strict=True))
-    return Surroundings(features, near, Samples(adopted, training.members[sponsors]), sponsors)
+    pseudo_labels, sources = (np.concatenate(part) for part in zip(*found, strict=True))
+    return Surroundings(
+        features, near, replace(training.subset(sources), spectra=pseudo_labels), sources
+    )
 
 
-def _adopt(
+def _pseudo_labels(
     raw: np.ndarray,
     costs: np.ndarray,
-    training: Training,
+    training: Labels,
     window: Window,
     own: np.ndarray,
     above: float,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Return the features of the pixels that the labels `own` adopt, and each one's sponsor."""
+    """Return the features of the pixels that the labels `own` pseudo-label, and their sources."""
     if above >= 1:
         return np.empty((0, len(raw))), own[:0]
     from scipy.ndimage import distance_transform_edt  # Slow to import, and seldom needed.
 
-    seeds, best = training.seeds.within(window), np.full(window.shape, above, np.float32)
-    sponsors = np.full(window.shape, -1)
-    for index in np.unique(seeds.members):
-        near, mine = nearness(seeds, index, costs), own[training.members[own] == index]
+    nearby, best = training.within(window), np.full(window.shape, above, np.float32)
+    sources = np.full(window.shape, -1)
+    for index in np.unique(nearby.class_index):
+        near, mine = affinity(nearby, index, costs), own[training.class_index[own] == index]
         owners = np.full(window.shape, -1)
         owners[training.rows[mine] - window.top, training.columns[mine] - window.left] = mine
         if len(mine):
             owners = owners[*distance_transform_edt(owners < 0, None, False, True)]
-        sponsors, best = np.where(near > best, owners, sponsors), np.maximum(best, near)
-    sponsors[seeds.rows, seeds.columns] = -1
-    rows, columns = np.nonzero(sponsors >= 0)
-    some = evenly(training.members[sponsors[rows, columns]], _MOST_ADOPTED)
-    return raw[:, rows[some], columns[some]].T, sponsors[rows[some], columns[some]]
+        sources, best = np.where(near > best, owners, sources), np.maximum(best, near)
+    sources[nearby.rows, nearby.columns] = -1
+    rows, columns = np.nonzero(sources >= 0)
+    some = evenly(training.class_index[sources[rows, columns]], _MOST_PSEUDO_LABELS)
+    return raw[:, rows[some], columns[some]].T, sources[rows[some], columns[some]]
 
 
 def has_fields(
@@ -118,10 +119,10 @@ def has_fields(
     return bool(np.mean(first == second) - chance > _FIELD_KAPPA * (1 - chance))
 
 
-def choose_trial(losses: np.ndarray, in_fields: bool) -> int:
-    """Choose from `losses` (trials, blocks), whose trials use ever more neighbours.
+def choose_candidate(losses: np.ndarray, in_fields: bool) -> int:
+    """Choose from `losses` (candidates, blocks), whose candidates use ever more neighbours.
 
-    A few blocks give a noisy verdict. So the default, which is the last trial for a scene of
+    A few blocks give a noisy verdict. So the default, which is the last candidate for a scene of
     fields and else the first, stands unless another is clearly better.
     """
     default = len(losses) - 1 if in_fields else 0

@@ -1,40 +1,40 @@
-"""The spatial step of `auto`: smooth within fields, and favour the classes labelled nearby."""
+"""The spatial step of `auto`: edge-preserving smoothing, and geodesic label propagation."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from hyperpursuit.core.labels import Seeds
-from hyperpursuit.core.scene import Window, around
-from hyperpursuit.core.scores import ClassScores
+from hyperpursuit.core.labels import Labels
+from hyperpursuit.core.model import Model
+from hyperpursuit.core.scene import Scene, Window, around
+from hyperpursuit.core.scores import ClassScores, mixed_posteriors
 from hyperpursuit.kernels.diffusion import smooth, spread, squared_steps
 
-# A label's nearness is 1 on its own pixel, and falls by the cost of each step of the cheapest
+# A label's affinity is 1 on its own pixel, and falls by the cost of each step of the cheapest
 # path from it. A step costs this much of its squared contrast,
 _EDGE_COST = 0.014
-# but no less than brings the nearness to 0 in this many pixels.
-PULL_REACH = 100
+# but no less than brings the affinity to 0 in this many pixels.
+PROPAGATION_REACH = 100
 # It also pays this much of the log odds, up to a limit, that the pixel is of another class.
-_TOLL, _MOST_DOUBT = 0.014, 5.0
-_PIXELS_A_PASS = 16_384
+_CLASS_COST, _MOST_LOG_ODDS = 0.014, 5.0
 
 
 @dataclass(frozen=True)
 class Neighbourhood:
     """An edge's contrast is the squared step in the leading features, each times its weight.
 
-    `label_pull` is the log odds that a training pixel adds to its own class, at nearness 1.
+    `propagation_weight` is the log odds that a training pixel adds to its own class, at affinity 1.
     """
 
     edge_weights: np.ndarray
     feature_steps: int
     posterior_steps: int
-    label_pull: float
+    propagation_weight: float
 
     @property
     def reach(self) -> int:
-        """The farthest that one pixel's spectrum bears on another's class, with no seeds near."""
+        """The farthest that one pixel's spectrum bears on another's class, with no labels near."""
         return self.feature_steps + self.posterior_steps
 
     def contrasts(self, features: np.ndarray) -> np.ndarray:
@@ -47,22 +47,40 @@ class Neighbourhood:
         smooth(planes, contrasts, self.feature_steps)
         return planes
 
+    def tile_side(self, model: Model, memory: int) -> int:
+        pixels = memory / (4 * (2 * len(model.components) + model.n_classes) + 100)
+        return max(128, int(pixels**0.5) - 3 * PROPAGATION_REACH)
+
     def posteriors(
+        self, model: Model, scene: Scene, window: Window, training: Labels | None
+    ) -> np.ndarray:
+        margin = self.reach
+        if training is not None and self.propagation_weight:
+            near = window.grown(self.posterior_steps + PROPAGATION_REACH, scene.whole)
+            margin += PROPAGATION_REACH * bool(near.holds(training.rows, training.columns).any())
+        outer = window.grown(margin, scene.whole)
+        features = scene.reduced(outer, model.bands, model.features.in_float32)
+        nearby = None if training is None else training.within(outer)
+        planes = self._posteriors(features, model.mixture, model.temperature, nearby)
+        return planes[:, *window.slices(outer)]
+
+    def _posteriors(
         self,
         features: np.ndarray,
         mixture: Sequence[ClassScores],
         temperature: float,
-        seeds: Seeds | None,
+        training: Labels | None,
     ) -> np.ndarray:
         """Turn planes of features into planes of posteriors, NaN where there is no data."""
         contrasts = self.contrasts(features)
         planes = mixed_posteriors(self.smoothed(features, contrasts), mixture, temperature)
-        if self.label_pull and seeds is not None and len(seeds.rows):
+        if self.propagation_weight and training is not None and len(training.rows):
             costs, top = step_costs(contrasts), planes.max(axis=0)
-            for index in np.unique(seeds.members):
-                doubt = np.minimum(np.log(top / planes[index], dtype=float), _MOST_DOUBT)
+            for index in np.unique(training.class_index):
+                log_odds = np.minimum(np.log(top / planes[index], dtype=float), _MOST_LOG_ODDS)
                 planes[index] *= np.exp(
-                    self.label_pull * nearness(seeds, index, costs, _TOLL * doubt)
+                    self.propagation_weight
+                    * affinity(training, index, costs, _CLASS_COST * log_odds)
                 )
             planes /= planes.sum(axis=0)
         smooth(planes, contrasts, self.posterior_steps)
@@ -70,36 +88,23 @@ class Neighbourhood:
         return planes
 
 
-def mixed_posteriors(
-    features: np.ndarray, mixture: Sequence[ClassScores], temperature: float
-) -> np.ndarray:
-    """Return the mean of the models' tempered posteriors, as float32 planes."""
-    pixels = features.reshape(len(features), -1).T
-    # The floor keeps logarithms finite, and later products clear of subnormal numbers.
-    planes = np.full((len(mixture[0].means), len(pixels)), 1e-12, np.float32)
-    for start in range(0, len(pixels), _PIXELS_A_PASS):
-        part = slice(start, start + _PIXELS_A_PASS)
-        for scores in mixture:
-            found = scores.posteriors(scores.distances(pixels[part]), temperature)
-            planes[:, part] += found.T / len(mixture)
-    return planes.reshape(-1, *features.shape[1:])
-
-
 def step_costs(contrasts: np.ndarray) -> np.ndarray:
-    return np.clip(_EDGE_COST * np.minimum(contrasts, 100) ** 2, 1 / PULL_REACH, 1).astype("f4")
+    return np.clip(_EDGE_COST * np.minimum(contrasts, 100) ** 2, 1 / PROPAGATION_REACH, 1).astype(
+        "f4"
+    )
 
 
-def nearness(
-    seeds: Seeds, index: int, costs: np.ndarray, tolls: np.ndarray | None = None
+def affinity(
+    training: Labels, index: int, costs: np.ndarray, class_costs: np.ndarray | None = None
 ) -> np.ndarray:
-    """Return how near, from 0 to 1, each pixel lies to the seeds of a class that has some."""
-    own, shape = seeds.members == index, costs.shape[1:]
+    """Return how near, from 0 to 1, each pixel lies to the labels of a class that has some."""
+    own, shape = training.class_index == index, costs.shape[1:]
     distances = np.ones(shape, np.float32)
-    distances[seeds.rows[own], seeds.columns[own]] = 0
-    near = around(seeds.rows[own], seeds.columns[own])
-    box = near.grown(PULL_REACH, Window(0, shape[0], 0, shape[1])).slices()
+    distances[training.rows[own], training.columns[own]] = 0
+    near = around(training.rows[own], training.columns[own])
+    box = near.grown(PROPAGATION_REACH, Window(0, shape[0], 0, shape[1])).slices()
     part = distances[box].copy()
-    paid = np.zeros_like(part) if tolls is None else tolls[box].astype(np.float32)
+    paid = np.zeros_like(part) if class_costs is None else class_costs[box].astype(np.float32)
     spread(part, np.ascontiguousarray(costs[:, *box]), paid)
     distances[box] = part
     return 1 - distances.astype(float)

@@ -4,13 +4,16 @@ import errno
 import gc
 import json
 import os
+import re
 import signal
 import sys
-from argparse import Namespace
-from collections.abc import Iterable, Sequence
-from typing import Any, NoReturn
+from collections.abc import Sequence
+from inspect import signature
+from typing import NoReturn
 
+import hyperpursuit
 from hyperpursuit.cli.parser import build_parser
+from hyperpursuit.errors import InputError
 
 _SHORTAGES: dict[int | None, str] = {
     errno.ENOMEM: "Out of memory. Allow 1 GiB, or set OMP_NUM_THREADS=1.",
@@ -32,87 +35,46 @@ def run() -> NoReturn:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Return the exit status: 2 for bad input, or for an output that cannot be written."""
-    parser = build_parser()
-    options = parser.parse_args(arguments)
+    parser, commands = build_parser()
+    options = vars(parser.parse_args(arguments))
+    if (command := options.pop("command")) is None:
+        parser.print_help()
+        return 0
+    flags = re.findall(r"--[\w-]+", "".join(each.format_usage() for each in commands.values()))
     try:
-        if options.version:
-            from importlib.metadata import version
-
-            print(f"hyperpursuit {version('hyperpursuit')}")
-        elif options.command is None:
-            parser.print_help()
-        elif options.command == "replicate":
-            from hyperpursuit.api.replicate import replicate
-
-            replicate(options.folder, options.arguments)
+        if command == "replicate":
+            return hyperpursuit.replicate(**options)
+        as_json, function = options.pop("json"), getattr(hyperpursuit, command)
+        if "progress" in signature(function).parameters:
+            options["progress"] = sys.stderr.isatty()
+        result = function(**options)
+        if as_json:
+            print(json.dumps(getattr(result, "summary", result), indent=2), flush=True)
         else:
-            print(_info(options) if options.command == "info" else _map(options), flush=True)
+            print(_printable(_with_flags(str(result), flags)), flush=True)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except (ValueError, OSError, MemoryError) as error:
+    except (InputError, OSError, MemoryError) as error:  # Any other is a bug, and is shown as one.
         code = errno.ENOMEM if isinstance(error, MemoryError) else getattr(error, "errno", None)
-        print(f"Error: {_printable(_SHORTAGES.get(code, str(error)))}", file=sys.stderr)
+        message = _SHORTAGES.get(code, _with_flags(str(error), flags))
+        print(f"Error: {_printable(message)}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
     return 0
 
 
-def _info(options: Namespace) -> str:
-    from hyperpursuit.api.info import describe
-    from hyperpursuit.io.formats import open_scene
-    from hyperpursuit.render.wording import scene_facts
+def _with_flags(text: str, flags: Sequence[str]) -> str:
+    """Turn `class_field` into --class-field, `spatial=False` into --no-spatial, and so on."""
 
-    summary = describe(open_scene(options.scene, options.variable), options.scene)
-    return json.dumps(summary, indent=2) if options.json else _aligned(scene_facts(summary), 2)
+    def flag(option: re.Match[str]) -> str:
+        name, value = option[1].replace("_", "-"), (option[2] or "").strip('"')
+        written = f"--no-{name}" if value == "False" else f"--{name}"
+        if written not in flags:
+            return option[0]
+        return written if value in ("", "True", "False") else f"{written} {value}"
 
-
-def _map(options: Namespace) -> str:
-    from hyperpursuit.api.classify import Job, apply, classify
-    from hyperpursuit.core.settings import Settings
-    from hyperpursuit.render.wording import class_rows, map_facts
-
-    job = Job._make((vars(options) | {"progress": _progress})[name] for name in Job._fields)
-    if options.command == "apply":
-        summary = apply(job, options.model)
-    else:
-        chain = options.features, options.covariance, options.threshold, options.echo
-        summary = classify(
-            job,
-            options.train,
-            Settings(options.method, not options.no_spatial, *chain),
-            train_layer=options.train_layer,
-            drop_bands=options.drop_bands,
-            estimate=not options.no_estimate,
-            save_model=options.save_model,
-            report=options.report,
-        )
-    if options.json:
-        return json.dumps(summary, indent=2)
-    facts = [*map_facts(summary), ("Wrote", ", ".join(summary["outputs"]))]
-    return f"{_aligned(facts, 2)}\n\n{_aligned(class_rows(summary), 2)}"
-
-
-def _progress(items: Iterable[Any], count: int, task: str) -> Iterable[Any]:
-    if not sys.stderr.isatty():
-        return items
-    from tqdm import tqdm
-
-    layout = "{desc} {percentage:3.0f}% |{bar}| {remaining} left"
-    return tqdm(items, task, count, leave=False, delay=0.3, bar_format=layout)
-
-
-def _aligned(rows: Sequence[Sequence[str]], text_columns: int) -> str:
-    """Set out columns: the first few to the left, and the numbers after them to the right."""
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = (
-        "  ".join(
-            cell.ljust(width) if place < text_columns else cell.rjust(width)
-            for place, (cell, width) in enumerate(zip(row, widths, strict=True))
-        ).rstrip()
-        for row in rows
-    )
-    return _printable("\n".join(lines))
+    return re.sub(r"`(\w+)(?:=([^`]+))?`", flag, text)
 
 
 def _printable(text: str) -> str:

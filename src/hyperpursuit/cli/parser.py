@@ -1,11 +1,12 @@
-"""The command line's options. Only light imports, so that `--help` answers at once."""
+"""The command line's options, named as the functions' parameters. Only light imports."""
 
 import argparse
-import re
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NoReturn
 
-from hyperpursuit.core.settings import COVARIANCES, METHODS
+from hyperpursuit import __version__
+from hyperpursuit.core.presets import COVARIANCES, METHODS
 
 
 class _Parser(argparse.ArgumentParser):
@@ -13,9 +14,10 @@ class _Parser(argparse.ArgumentParser):
         self.exit(2, f"Error: {message}. See `{self.prog} --help`.\n")
 
 
-def build_parser() -> argparse.ArgumentParser:
+def build_parser() -> tuple[argparse.ArgumentParser, Mapping[str, argparse.ArgumentParser]]:
+    """Return the program's parser, and each command's."""
     parser = _Parser(prog="hyperpursuit", description="Map a hyperspectral scene from few labels.")
-    parser.add_argument("--version", action="store_true", help="show the version")
+    parser.add_argument("--version", action="version", version=f"hyperpursuit {__version__}")
     commands = parser.add_subparsers(dest="command", title="commands", metavar="COMMAND")
 
     def command(name: str, summary: str, epilog: str = "") -> argparse.ArgumentParser:
@@ -24,7 +26,9 @@ def build_parser() -> argparse.ArgumentParser:
             formatter_class=argparse.RawDescriptionHelpFormatter, allow_abbrev=False,
         )  # fmt: skip
 
-    methods = "methods:\n" + "".join(f"  {name:6}{text}\n" for name, text in METHODS.items())
+    methods = "methods:\n" + "".join(
+        f"  {name:6}{method.description}\n" for name, method in METHODS.items()
+    )
     _add_classify(
         command("classify", "fit a method to labelled pixels, and map the scene", methods)
     )
@@ -37,7 +41,7 @@ def build_parser() -> argparse.ArgumentParser:
     replicate.add_argument(
         "arguments", nargs=argparse.REMAINDER, help="for Snakemake, such as the target `check`"
     )
-    return parser
+    return parser, commands.choices
 
 
 def _add_scene(parser: argparse.ArgumentParser) -> None:
@@ -59,7 +63,7 @@ def _add_mapping(parser: argparse.ArgumentParser) -> None:
     add(
         "--block-rows",
         metavar="N",
-        type=_positive,
+        type=int,
         help="rows mapped at a time; the map is the same",
     )
     _add_scene(parser)
@@ -77,39 +81,31 @@ def _add_classify(parser: argparse.ArgumentParser) -> None:
         default="auto",
         help="see below (default: auto)",
     )
-    add("--no-spatial", action="store_true", help="classify each pixel by its own spectrum")
+    add(
+        "--no-spatial",
+        dest="spatial",
+        action="store_false",
+        help="classify each pixel by its own spectrum",
+    )
     add(
         "--drop-bands",
         metavar="LIST",
-        type=_bands,
-        default=[],
+        default="",
         help="such as 104-108,150-163; from 1",
     )
-    add("--no-estimate", action="store_true", help="skip cross-validation when there is no --test")
+    add(
+        "--no-estimate",
+        dest="estimate",
+        action="store_false",
+        help="skip cross-validation when there is no --test",
+    )
     add("--save-model", metavar="FILE", type=Path, help="keep the model, for apply")
     add("--report", metavar="FILE.html", type=Path, help="write the map, confusions and spectra")
     add = parser.add_argument_group("for every method but auto").add_argument
-    add("--features", metavar="N", type=_positive, help="how many the last extractor keeps")
+    add("--features", metavar="N", type=int, help="how many the last extractor keeps")
     add("--covariance", choices=COVARIANCES, default="sample", help="looc suits very small classes")
     add(
         "--threshold", metavar="SHARE", type=float, nargs="?", const=0.02,
-        help="reject this outermost share of each class's normal law (alone: 0.02)",
+        help="reject this outermost share of each class's normal distribution (alone: 0.02)",
     )  # fmt: skip
     add("--echo", action="store_true", help="classify by fields, with ECHO")
-
-
-def _positive(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
-    return int(text)
-
-
-def _bands(text: str) -> list[int]:
-    """Return the bands of a list such as 104-108,220, counted from 0."""
-    bands: list[int] = []
-    for part in re.findall(r"[^,;\s]+", re.sub(r"\s*[-–]\s*", "-", text.strip("[] "))):
-        ends = re.fullmatch(r"(\d{1,5})(?:-(\d{1,5}))?", part)
-        if not ends or not 0 < int(ends[1]) <= int(ends[2] or ends[1]):
-            raise argparse.ArgumentTypeError(f"{part!r} is not a band from 1 up, or a rising range")
-        bands += range(int(ends[1]) - 1, int(ends[2] or ends[1]))
-    return bands

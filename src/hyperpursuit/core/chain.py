@@ -1,85 +1,80 @@
-"""The paper's chains as methods: feature extraction, Gaussian classes, and perhaps ECHO."""
+"""Run a chain, or any stage of one. The estimators, `classify` and the replication all do."""
 
-from functools import partial
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from hyperpursuit.core.directions import Directions
-from hyperpursuit.core.discriminant import discriminant_directions, needed_shrinkage
-from hyperpursuit.core.echo import EchoStep
-from hyperpursuit.core.labels import Training
-from hyperpursuit.core.looc import leave_one_out_covariances
-from hyperpursuit.core.model import Model
-from hyperpursuit.core.scores import moment_scores
-from hyperpursuit.core.settings import Settings
-from hyperpursuit.core.statistics import (
-    ClassStatistics,
-    Regulariser,
-    class_statistics,
-)
-from hyperpursuit.errors import InputError, SingularCovarianceError
-from hyperpursuit.kernels.threads import one_blas_thread
+from hyperpursuit.core.classifiers import CLASSIFIERS
+from hyperpursuit.core.directions import Directions, discriminant_directions, needed_shrinkage
+from hyperpursuit.core.presets import Chain
+from hyperpursuit.core.scores import ClassScores
+from hyperpursuit.core.statistics import ClassStatistics, class_statistics
 
-# The number of features in both of the paper's experiments.
-_PAPER_FEATURES = 22
+# The other extractors are imported on use, as DA, the quickest, would wait for their libraries.
+if TYPE_CHECKING:
+    from hyperpursuit.core.pursuit.search import Pursuit
 
 
-@one_blas_thread()
-def fit_chain(training: Training, settings: Settings) -> Model:
-    regulariser = leave_one_out_covariances if settings.covariance == "looc" else None
-    moments = partial(class_statistics, labels=training.members, regulariser=regulariser)
-    try:
-        components, features = np.eye(len(training.bands)), training.spectra
-        stage = settings.method.removeprefix("pp")
-        if settings.method.startswith("pp"):
-            components = _pursue(moments(features), None if stage else settings.features)
-            features = training.spectra @ components.T
-        if stage in ("da", "db", "nwfe"):
-            found, natural = _extract(stage, moments(features), regulariser)
-            if (settings.features or 0) > found.rank:
-                raise InputError(
-                    f"The method {settings.method} finds {found.rank} feature(s) here, not "
-                    f"{settings.features}. Lower --features."
-                )
-            components = found.components(settings.features or max(natural, 1)) @ components
-            features = training.spectra @ components.T
-        scores = moment_scores(moments(features))
-    except SingularCovarianceError as error:
-        if error.label is None:
-            raise
-        fewer = "" if settings.method in ("ml", "db") else "lower --features, "
-        raise InputError(
-            f"Class {training.classes[error.label]} is too small or too uniform for the method "
-            f"{settings.method}: its {error.count} training pixels give a singular covariance.\n"
-            f"Label more pixels, {fewer}or use --covariance looc or --method auto."
-        ) from error
-    step = EchoStep() if settings.echo else None
-    centre = np.zeros(len(training.bands))
-    return Model(training.bands, centre, components, (scores,), 1.0, settings.threshold, step)
+def fit_chain(chain: Chain, X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, ClassScores]:
+    """Return the features, as rows of weights on the columns of X, and the classes in them."""
+    components, features = np.eye(X.shape[1]), X
+    if chain.pursuit:
+        components = fit_pursuit(chain, class_statistics(X, y, chain.regulariser)).components
+        features = X @ components.T
+    if chain.extractor:
+        found = fit_extractor(chain, class_statistics(features, y, chain.regulariser))
+        components = kept_components(chain, found) @ components
+        features = X @ components.T
+    regulariser = chain.regulariser if chain.regularise_classifier else None
+    statistics = class_statistics(features, y, regulariser)
+    return components, fit_classifier(replace(chain, regulariser=regulariser), statistics)
 
 
-# The extractors are imported on use, as DA, the quickest, would wait for the others' libraries.
+def fit_pursuit(chain: Chain, statistics: ClassStatistics) -> "Pursuit":
+    from hyperpursuit.core.pursuit.search import pursue
+
+    count = (None if chain.extractor else chain.features) or feature_cap(chain, statistics)
+    return pursue(statistics, count, chain.search, chain.candidates, chain.refine)
 
 
-def _pursue(statistics: ClassStatistics, count: int | None) -> np.ndarray:
-    from hyperpursuit.core.pursuit.projection import pursue
-
-    return pursue(statistics, count or min(_PAPER_FEATURES, statistics.max_rank)).components
-
-
-def _extract(
-    stage: str, statistics: ClassStatistics, regulariser: Regulariser | None
-) -> tuple[Directions, int]:
-    """Return the directions, and how many of them to keep by default."""
-    if stage == "da":
-        found = discriminant_directions(statistics, needed_shrinkage(statistics))
-        return found, found.rank
-    if stage == "db":
+def fit_extractor(chain: Chain, statistics: ClassStatistics) -> Directions:
+    """Return all the directions that the extractor finds."""
+    if chain.extractor == "da":
+        return discriminant_directions(
+            statistics, pooled_shrinkage(chain, statistics), chain.priors
+        )
+    if chain.extractor == "db":
         from hyperpursuit.core.decision_boundary import boundary_directions
 
-        found = boundary_directions(statistics)
-        return found, min(found.count_for_share(), _PAPER_FEATURES)
-    from hyperpursuit.core.nwfe import weighted_count, weighted_directions
+        return boundary_directions(statistics, chain.priors)
+    from hyperpursuit.core.nwfe import weighted_directions
 
-    found = weighted_directions(statistics, None, regulariser)
-    return found, weighted_count(found)
+    assert chain.extractor == "nwfe"
+    return weighted_directions(statistics, chain.priors, chain.regulariser)
+
+
+def kept_components(chain: Chain, found: Directions) -> np.ndarray:
+    """Return the directions that the chain keeps, as unit rows."""
+    count = found.rank if chain.extractor == "da" else found.count_for_share(chain.eigenvalue_share)
+    if chain.extractor == "nwfe":  # Its eigenvalues fall slowly, so the samples must set a cap.
+        count = min(count, int(found.statistics.counts.min()) // 2)
+    count = max(1, min(count, feature_cap(chain, found.statistics) or count))
+    return found.components(chain.features or count, chain.completion, chain.random_state)
+
+
+def fit_classifier(chain: Chain, statistics: ClassStatistics) -> ClassScores:
+    return CLASSIFIERS[chain.classifier](statistics, chain)
+
+
+def feature_cap(chain: Chain, statistics: ClassStatistics) -> int | None:
+    """Return `max_features`, lowered until every class can be regular for the classifier."""
+    if chain.max_features is None:
+        return None
+    most = min(chain.max_features, statistics.max_rank)
+    return most if chain.regularise_classifier else min(most, int(statistics.counts.min()) - 1)
+
+
+def pooled_shrinkage(chain: Chain, statistics: ClassStatistics) -> float:
+    asked = chain.pooled_shrinkage
+    return needed_shrinkage(statistics) if asked is None else float(asked)

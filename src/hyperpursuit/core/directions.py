@@ -1,15 +1,19 @@
-"""Features that are a matrix's leading eigenvectors, and so run out at its rank."""
+"""Features that are a matrix's leading eigenvectors; and the simplest, those of DA (LDA)."""
 
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import linalg
 
-from hyperpursuit.core.matrices import unit_rows
-from hyperpursuit.core.statistics import ClassStatistics
+from hyperpursuit.core.matrices import positive_eigenpairs, range_whitener, unit_rows
+from hyperpursuit.core.statistics import ClassStatistics, shrink_to_diagonal
 from hyperpursuit.errors import InputError
 
 COMPLETIONS = ("random", "largest_variance", "smallest_variance")
+# With ν degrees of freedom in d features, the inverse of a sample scatter is too large by
+# ν/(ν − d − 1) on average: twofold at this many a feature, and without limit at 1.
+_ENOUGH_PER_FEATURE = 2
 
 
 class Directions(NamedTuple):
@@ -25,7 +29,7 @@ class Directions(NamedTuple):
     def rank(self) -> int:
         return len(self.eigenvalues)
 
-    def count_for_share(self, share: float = 0.99) -> int:
+    def count_for_share(self, share: float) -> int:
         """Return the fewest leading eigenvalues that hold `share` of their sum."""
         return int(np.sum(np.cumsum(self.eigenvalues)[:-1] < share * self.eigenvalues.sum())) + 1
 
@@ -34,18 +38,13 @@ class Directions(NamedTuple):
     ) -> np.ndarray:
         """Return `count` features as unit rows. `completion` chooses those past the rank."""
         vectors = self.vectors
-        if count > len(vectors):
+        most = self.rank if completion is None else len(vectors)
+        if count > most:
             raise InputError(
-                f"n_components is {count}, but the training samples vary in only {len(vectors)} "
-                "directions within their classes. Ask for fewer, or label more pixels."
+                f"The method finds {most} feature(s) for these {len(self.priors)} classes, not "
+                f"{count}. Ask for fewer."
             )
-        if count > self.rank:
-            if completion is None:
-                raise InputError(
-                    f"The method finds {self.rank} informative feature(s) for these "
-                    f"{len(self.priors)} classes, not {count}. Ask for fewer, or pass "
-                    "completion='random' to add arbitrary directions."
-                )
+        if completion and count > self.rank:
             vectors = np.hstack([vectors, self._complete(count - self.rank, completion, rng)])
         return self.statistics.in_input_bands(unit_rows((self.whitener @ vectors[:, :count]).T))
 
@@ -65,3 +64,35 @@ class Directions(NamedTuple):
         axes = linalg.eigh(directions.T @ within @ directions, directions.T @ directions)[1]
         order = -1 if completion == "largest_variance" else 1
         return rest @ axes[:, ::order][:, :count]
+
+
+def discriminant_directions(
+    statistics: ClassStatistics, shrinkage: float, priors: ArrayLike | None = None
+) -> Directions:
+    """Return the eigenvectors of S_w⁻¹S_b, with S_w shrunk towards its diagonal."""
+    weights = statistics.priors(priors)
+    within = np.tensordot(weights, statistics.covariances, 1)
+    whitener = range_whitener(shrink_to_diagonal(within, shrinkage))
+    if whitener.size == 0:
+        raise statistics.refusal(0, len(statistics.bands))
+    offsets = statistics.means - weights @ statistics.means
+    spread = np.sqrt(weights)[:, None] * offsets @ whitener
+    # The small Gram matrix has S_b's eigenvalues at a fraction of the cost.
+    values, mixtures = positive_eigenpairs(spread @ spread.T)
+    vectors, most = spread.T @ mixtures / np.sqrt(values), len(weights) - 1
+    return Directions(statistics, weights, values[:most], vectors[:, :most], whitener)
+
+
+def needed_shrinkage(statistics: ClassStatistics) -> float:
+    """Return Ledoit and Wolf's estimate if samples are few and unregularised, and else 0."""
+    freedom = np.sum(statistics.counts - 1)
+    if statistics.regularised or freedom >= _ENOUGH_PER_FEATURE * len(statistics.bands):
+        return 0.0
+    residuals = np.vstack([samples - samples.mean(axis=0) for samples in statistics.samples])
+    scales = residuals.std(axis=0)
+    standard = residuals / np.where(scales > 0, scales, 1)
+    # As sklearn.covariance.ledoit_wolf_shrinkage, whose import would double a command's time.
+    count, scatter = len(standard), standard.T @ standard / len(standard)
+    spread = np.sum(scatter**2) - np.trace(scatter) ** 2 / len(scatter)
+    noise = (np.mean(np.sum(standard**2, axis=1) ** 2) - np.sum(scatter**2)) / count
+    return float(np.clip(noise / spread, 0, 1)) if spread > 0 else 0.0

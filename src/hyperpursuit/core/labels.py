@@ -1,56 +1,134 @@
-"""The labelled pixels that a method learns from, and the bands that it can use."""
+"""Labelled pixels; and the choice of those, and of the bands, that a method learns from."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from hyperpursuit.core.scene import Image, Window
+from hyperpursuit.core.legend import Legend, legend_of
+from hyperpursuit.core.scene import Scene, Window
 from hyperpursuit.core.statistics import MAX_CLASSES
 from hyperpursuit.errors import InputError
 
+# The largest value that a GeoTIFF's colour table can hold.
+MAX_LABEL = 65_535
 # More labels than this many values add time and memory, and nothing to a mean or a covariance.
 _MOST_VALUES = 10**7
 
 
-class Seeds(NamedTuple):
-    """Labelled pixels, with their classes as 0, 1, …"""
+@dataclass(frozen=True, eq=False, repr=False)
+class Labels:
+    """Labelled pixels of one scene, row by row. `read_labels` makes them.
 
+    Parameters
+    ----------
+    shape : tuple of int
+        The scene's rows and columns.
+    rows, columns : ndarray
+    class_index : ndarray
+        Each pixel's place in the legend, from 0.
+    legend : Legend
+        The classes' `numbers`, `names` and `colours`.
+    spectra, bands : ndarray
+        Once they are gathered for training: the pixels' values, and the bands that those are of.
+    files : sequence of Path
+    numbered_by_name : bool
+        Whether the classes came with names alone, so that their numbers are ours.
+    notes : sequence of str
+        What was left out in reading.
+
+    Examples
+    --------
+    >>> labels = labels_at((2, 2), np.array([0, 3]), np.array([7, 4]))
+    >>> labels.numbers.tolist(), np.asarray(labels).tolist()
+    ([7, 4], [[7, 0], [0, 4]])
+    """
+
+    shape: tuple[int, ...]
     rows: np.ndarray
     columns: np.ndarray
-    members: np.ndarray
-
-    def within(self, window: Window) -> "Seeds":
-        """Return those inside the window, counted from its corner."""
-        inside = window.holds(self.rows, self.columns)
-        rows, columns = self.rows[inside] - window.top, self.columns[inside] - window.left
-        return Seeds(rows, columns, self.members[inside])
-
-    def subset(self, kept: np.ndarray) -> "Seeds":
-        return Seeds(self.rows[kept], self.columns[kept], self.members[kept])
-
-
-class Training(NamedTuple):
-    """Pixels with data: where they lie, their classes as 0, 1, …, and their values in `bands`."""
-
-    rows: np.ndarray
-    columns: np.ndarray
-    members: np.ndarray
+    class_index: np.ndarray
+    legend: Legend
     spectra: np.ndarray
-    bands: np.ndarray
-    classes: np.ndarray
+    bands: np.ndarray = field(default_factory=lambda: np.empty(0, int))
+    files: Sequence[Any] = ()
+    numbered_by_name: bool = False
+    notes: Sequence[str] = ()
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __repr__(self) -> str:
+        return f"<Labels: {len(self)} pixels of {len(self.legend.numbers)} classes>"
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
+        plane = np.zeros(self.shape, dtype or np.int32)
+        plane[self.rows, self.columns] = self.numbers
+        return plane
+
+    @property
+    def numbers(self) -> np.ndarray:
+        """Each pixel's class number."""
+        return np.array(self.legend.numbers, np.int32)[self.class_index]
+
+    @property
+    def positions(self) -> np.ndarray:
+        """Each pixel's flat position in the scene."""
+        return self.rows.astype(np.int64) * self.shape[1] + self.columns
 
     @property
     def counts(self) -> np.ndarray:
-        return np.bincount(self.members, minlength=len(self.classes))
+        """Each class's number of pixels."""
+        return np.bincount(self.class_index, minlength=len(self.legend.numbers))
 
-    @property
-    def seeds(self) -> Seeds:
-        return Seeds(self.rows, self.columns, self.members)
+    def subset(self, kept: np.ndarray) -> "Labels":
+        return replace(self, **{name: getattr(self, name)[kept] for name in _PER_PIXEL})
 
-    def subset(self, kept: np.ndarray) -> "Training":
-        rows, columns, members, spectra = (part[kept] for part in self[:4])
-        return Training(rows, columns, members, spectra, self.bands, self.classes)
+    def joined(self, other: "Labels") -> "Labels":
+        """Append the pixels of labels that have the same legend."""
+        both = {n: np.concatenate([getattr(self, n), getattr(other, n)]) for n in _PER_PIXEL}
+        return replace(self, **both)  # type: ignore[arg-type]
+
+    def within(self, window: Window, kept: np.ndarray | bool = True) -> "Labels":
+        """Return those `kept` inside the window, counted from its corner, and without spectra."""
+        inside = window.holds(self.rows, self.columns) & kept
+        rows, columns = self.rows[inside] - window.top, self.columns[inside] - window.left
+        spectra = np.empty((len(rows), 0))
+        return Labels(window.shape, rows, columns, self.class_index[inside], self.legend, spectra)
+
+
+_PER_PIXEL = ("rows", "columns", "class_index", "spectra")
+
+
+def labels_at(
+    shape: tuple[int, ...],
+    positions: np.ndarray,
+    numbers: np.ndarray,
+    names: Mapping[int, str] = {},
+    colours: Mapping[int, Sequence[int]] = {},
+    **source: Any,
+) -> Labels:
+    """Return the labels that have these class numbers at sorted flat positions."""
+    classes = np.unique(numbers)
+    rows, columns = (part.astype(np.int32) for part in np.divmod(positions, shape[1]))
+    index = np.searchsorted(classes, numbers).astype(np.int32)
+    legend = legend_of(classes.tolist(), names, colours)
+    return Labels(shape[:2], rows, columns, index, legend, np.empty((len(rows), 0)), **source)
+
+
+def require_class_numbers(values: np.ndarray, source: object) -> None:
+    """Refuse values that are not whole numbers from 1 to MAX_LABEL."""
+    if (fractional := values[values != np.floor(values)]).size:
+        raise InputError(
+            f"There are fractional labels in {source}, such as {fractional[0]:g}. Classes are "
+            "whole numbers: resample labels by nearest neighbour."
+        )
+    if (outside := values[(values < 1) | (values > MAX_LABEL)]).size:
+        raise InputError(
+            f"Found the label {outside[0]:g} in {source}. Number the classes from 1 to "
+            f"{MAX_LABEL:,}; 0 and nodata mean unlabelled."
+        )
 
 
 class Omissions(NamedTuple):
@@ -62,22 +140,19 @@ class Omissions(NamedTuple):
 
 
 def gather_training(
-    image: Image,
-    positions: np.ndarray,
-    labels: np.ndarray,
-    unwanted: Mapping[str, Sequence[int]] = {},
-) -> tuple[Training, Omissions]:
-    """Read the labelled pixels, at flat `positions`, and leave out what no method can use."""
-    classes, members = np.unique(labels, return_inverse=True)
-    if not 2 <= len(classes) <= MAX_CLASSES:
-        found = f"only class {classes[0]}" if len(classes) == 1 else f"{len(classes)} classes"
+    scene: Scene, labels: Labels, drop_bands: Sequence[int] = ()
+) -> tuple[Labels, Omissions]:
+    """Read the labels' spectra, and leave out what no method can use. Bands count from 0."""
+    titles = labels.legend.short_titles
+    if not 2 <= len(titles) <= MAX_CLASSES:
+        found = f"only class {titles[0]}" if len(titles) == 1 else f"{len(titles)} classes"
         raise InputError(f"The training labels hold {found}. Label from 2 to {MAX_CLASSES}.")
-    affordable = _MOST_VALUES // max(image.shape[2], 100)
-    most = max(affordable // len(classes), 2 * image.shape[2])
-    chosen = evenly(members, most if len(labels) > affordable else len(labels))
-    positions, members = positions[chosen], members[chosen]
-    spectra = image.spectra(positions)
-    usable, dropped = np.ones(image.shape[2], bool), {}
+    unwanted, chosen = scene.unwanted_bands(drop_bands), labels
+    if len(labels) > (affordable := _MOST_VALUES // max(scene.shape[2], 100)):
+        most = max(affordable // len(titles), 2 * scene.shape[2])
+        chosen = labels.subset(evenly(labels.class_index, most))
+    spectra = scene.spectra(chosen.rows, chosen.columns)
+    usable, dropped = np.ones(scene.shape[2], bool), {}
 
     def drop(reason: str, bands: np.ndarray) -> None:
         if (bands := bands & usable).any():
@@ -93,22 +168,21 @@ def gather_training(
     drop("nodata", np.isnan(spectra).all(axis=0))
     drop("constant", np.fmax.reduce(spectra) == np.fmin.reduce(spectra))
     known = ~np.isnan(spectra[:, usable]).any(axis=1)
-    counts = np.bincount(members[known], minlength=len(classes))
+    used = np.flatnonzero(usable)
+    training = replace(chosen, spectra=spectra[:, used], bands=used).subset(known)
+    counts = training.counts
     if counts.min() < 2:
-        lost = np.sum(members[~known] == counts.argmin())
+        lost = np.sum(chosen.class_index[~known] == counts.argmin())
         raise InputError(
-            f"Class {classes[counts.argmin()]} has {counts.min()} training pixel(s) with data"
+            f"Class {titles[counts.argmin()]} has {counts.min()} training pixel(s) with data"
             + (f", and {lost} without. Drop the bands that they lack, or" if lost else ". Please")
             + " label at least 2, or leave the class out."
         )
-    used = np.flatnonzero(usable)
-    rows, columns = np.divmod(positions[known], image.shape[1])
-    training = Training(rows, columns, members[known], spectra[known][:, used], used, classes)
-    return training, Omissions(dropped, int(np.sum(~known)), len(labels) - len(positions))
+    return training, Omissions(dropped, int(np.sum(~known)), len(labels) - len(chosen))
 
 
-def evenly(members: np.ndarray, most: int) -> np.ndarray:
-    """Return the sorted indices of at most `most` members of each class, evenly spread."""
-    groups = [np.flatnonzero(members == index) for index in np.unique(members)]
+def evenly(class_index: np.ndarray, most: int) -> np.ndarray:
+    """Return the sorted indices of at most `most` pixels of each class, evenly spread."""
+    groups = [np.flatnonzero(class_index == index) for index in np.unique(class_index)]
     picks = [np.linspace(0, len(g) - 1, min(len(g), most)).round().astype(int) for g in groups]
     return np.sort(np.concatenate([np.empty(0, int), *map(np.take, groups, picks)]))

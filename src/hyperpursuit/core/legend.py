@@ -24,6 +24,15 @@ class Legend(NamedTuple):
     def titles(self) -> list[str]:
         return [name or f"Class {n}" for n, name in zip(self.numbers, self.names, strict=True)]
 
+    @property
+    def short_titles(self) -> list[str]:
+        """What follows the word "class" in a message."""
+        return [name or str(n) for n, name in zip(self.numbers, self.names, strict=True)]
+
+    @property
+    def named(self) -> dict[int, str]:
+        return {n: name for n, name in zip(self.numbers, self.names, strict=True) if name}
+
 
 def legend_of(
     numbers: list[int], names: Mapping[int, str], colours: Mapping[int, Sequence[int]]

@@ -16,19 +16,21 @@ _CLOSE_ENOUGH = 1.0
 
 def leave_one_out_covariances(groups: Sequence[np.ndarray]) -> np.ndarray:
     """Return each class's covariance."""
-    return leave_one_out_mixtures(groups)[0]
+    common = common_covariance(groups)
+    return np.array([leave_one_out_mixture(group, common, len(groups))[0] for group in groups])
 
 
-def leave_one_out_mixtures(groups: Sequence[np.ndarray]) -> tuple[np.ndarray, list[float]]:
-    """Return each class's covariance V(α), and its α."""
-    own = [sample_covariance(group) for group in groups]
-    common = np.mean(own, axis=0)
-    chosen = [
-        _best_alpha(_score_of(group, covariance, common, len(groups))) if len(group) > 2 else 3.0
-        for group, covariance in zip(groups, own, strict=True)
-    ]
-    mixtures = [_mixture(c, common, alpha) for c, alpha in zip(own, chosen, strict=True)]
-    return np.array(mixtures), chosen
+def common_covariance(groups: Sequence[np.ndarray]) -> np.ndarray:
+    return np.mean([sample_covariance(group) for group in groups], axis=0)
+
+
+def leave_one_out_mixture(
+    samples: np.ndarray, common: np.ndarray, n_classes: int
+) -> tuple[np.ndarray, float]:
+    """Return one class's covariance V(α), and its α."""
+    own = sample_covariance(samples)
+    alpha = _best_alpha(_score_of(samples, own, common, n_classes)) if len(samples) > 2 else 3.0
+    return _mixture(own, common, alpha), alpha
 
 
 def _mixture(own: np.ndarray, common: np.ndarray, alpha: float) -> np.ndarray:

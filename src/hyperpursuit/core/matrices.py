@@ -3,9 +3,8 @@
 import numpy as np
 from scipy import linalg
 
-# A covariance is singular if the other features leave less than this share of any one's
-# variance unexplained. Rounding leaves about 1e-15; sensor noise leaves far more.
-SINGULAR_SHARE = 1e-12
+from hyperpursuit.kernels.constants import SINGULAR_SHARE
+
 # An eigenvalue below this share of the largest is rounding error.
 ZERO_EIGENVALUE = 1e-12
 

@@ -1,31 +1,84 @@
 """A fitted method: features, then class scores, then perhaps a spatial step."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any, Protocol
 
 import numpy as np
 
-from hyperpursuit.auto.spatial import Neighbourhood, mixed_posteriors
 from hyperpursuit.core.echo import EchoStep
-from hyperpursuit.core.scores import ClassScores
+from hyperpursuit.core.labels import Labels
+from hyperpursuit.core.legend import Legend
+from hyperpursuit.core.metadata import SceneMetadata, metadata_of, require_match
+from hyperpursuit.core.scene import Scene, Window
+from hyperpursuit.core.scores import ClassScores, mixed_posteriors
 from hyperpursuit.kernels.mahalanobis import Projector
 
 
-@dataclass(frozen=True)
+class LocalStep(Protocol):
+    """A spatial step of bounded reach, so that it can work on one tile at a time."""
+
+    def tile_side(self, model: "Model", memory: int) -> int:
+        """Return the side of the largest tile that fits in this many bytes, margins and all."""
+
+    def posteriors(
+        self, model: "Model", scene: Scene, window: Window, training: Labels | None
+    ) -> np.ndarray:
+        """Return planes (classes, rows, columns), NaN where there is no data."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Model:
     """Everything that maps a scene. It holds no pixel's position.
 
-    The features are `components`·(x[bands] − `centre`). The posteriors are the mean over
-    `mixture`, with the scores divided by `temperature`.
+    `classify` and `AutoClassifier` fit one, `apply` uses it, and `save_model` stores it.
+
+    Parameters
+    ----------
+    bands, centre, components : ndarray
+        The features are `components`·(x[bands] − `centre`).
+    mixture : tuple of ClassScores
+        The posteriors are the mean of theirs, with the scores divided by `temperature`.
+    legend : Legend
+        The classes' `numbers`, `names` and `colours`.
+    method : dict
+        The method's name and hyperparameters.
+    temperature : float
+    threshold : float or None
+        The outermost share of each class's distribution, which is rejected.
+    spatial : EchoStep, LocalStep or None
+    metadata : SceneMetadata
+        Of the scene that it was fitted to.
+
+    Examples
+    --------
+    >>> hp.classify(cube, labels, method="da").model
+    <Model da: 2 classes, 4 bands>
     """
 
     bands: np.ndarray
     centre: np.ndarray
     components: np.ndarray
     mixture: tuple[ClassScores, ...]
+    legend: Legend
+    method: dict[str, Any]
     temperature: float = 1.0
     threshold: float | None = None
-    spatial: EchoStep | Neighbourhood | None = None
+    spatial: EchoStep | LocalStep | None = None
+    metadata: SceneMetadata | None = None
+
+    def __repr__(self) -> str:
+        return f"<Model {self.method['name']}: {self.n_classes} classes, {len(self.bands)} bands>"
+
+    def fitted_to(self, scene: Scene, training: Labels) -> "Model":
+        """Return the model with what `admit` needs to know of its scene."""
+        return replace(self, metadata=metadata_of(scene, self.bands, training.spectra))
+
+    def admit(self, scene: Scene) -> Scene:
+        """Return another scene as the model should see it, or refuse one that it would misread."""
+        assert self.metadata is not None
+        require_match(self.metadata, self.bands, scene)
+        return scene
 
     @cached_property
     def features(self) -> Projector:

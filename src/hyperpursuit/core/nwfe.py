@@ -39,11 +39,6 @@ def weighted_directions(
     return Directions(statistics, weights, *eigenpairs, whitener)
 
 
-def weighted_count(found: Directions) -> int:
-    """Return how many features to keep. The eigenvalues fall slowly, so the samples set a cap."""
-    return min(found.count_for_share(), int(found.statistics.counts.min()) // 2)
-
-
 def _weighted_residuals(points: np.ndarray, others: np.ndarray) -> np.ndarray:
     """Return √λ·(x − μ(x)) for each point, where μ(x) is its local mean among `others`."""
     distances = cdist(points, others)

@@ -1,9 +1,9 @@
-"""An image that is read one window at a time."""
+"""A scene, read one window at a time."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -64,21 +64,102 @@ def grouped(
     rows: np.ndarray, columns: np.ndarray, height: int, width: int
 ) -> Iterator[tuple[Window, np.ndarray]]:
     """Group pixels by a grid; yield the window around each group, and its members' indices."""
-    cells = rows // height * 2**32 + columns // width
+    cells = rows.astype(np.int64) // height * 2**32 + columns // width
     order = np.argsort(cells, kind="stable")
     for members in np.split(order, np.flatnonzero(np.diff(cells[order])) + 1):
         yield around(rows[members], columns[members]), members
 
 
-class Image(ABC):
-    """Rows × columns × bands of stored values."""
+class Pixels(Protocol):
+    """Whatever slices like an array of rows × columns × bands, and pickles.
 
-    shape: tuple[int, int, int]
-    dtype: np.dtype
+    It may have `block`, the rows and columns that are stored and so decoded together; and
+    `pick(rows, columns)`, if single pixels are cheap to reach.
+    """
+
+    @property
+    def shape(self) -> tuple[int, ...]: ...
+
+    @property
+    def dtype(self) -> np.dtype: ...
+
+    def __getitem__(self, window: tuple[slice, slice], /) -> Any: ...
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Scene:
+    """Rows × columns × bands of stored values, and what is known about them.
+
+    `open_scene` makes one. Its pixels stay where they are until they are read.
+
+    Parameters
+    ----------
+    pixels : array-like
+        Anything that slices like an array of rows × columns × bands.
+    format : str
+    files : sequence of Path
+        Every file that it is read from.
+    nodata : float or None
+    hidden : callable or None
+        Returns which pixels of a window a mask hides.
+    bad_bands : sequence of int
+        Those that the file flags, counted from 0.
+    wavelengths : ndarray or None
+        In nanometres.
+    crs, transform
+        As in rasterio; None if there is none.
+    control : dict
+        Ground control points and rational polynomials, as rasterio's `open` takes them.
+    class_names, class_colours : dict
+        Of a raster of labels, by class number.
+
+    Attributes
+    ----------
+    shape, dtype
+
+    Examples
+    --------
+    >>> scene = Scene(np.array([[[7, 9], [-1, -1]]], np.int16), nodata=-1)
+    >>> scene
+    <Scene (array): 1 × 2 pixels, 2 bands of int16>
+    >>> scene.read().tolist()
+    [[[7, 9], [None, None]]]
+    """
+
+    pixels: Pixels
+    format: str = "array"
+    files: Sequence[Any] = ()
     nodata: float | None = None
+    hidden: Callable[[Window], np.ndarray] | None = None
     bad_bands: Sequence[int] = ()
-    # The rows and columns that the file stores together, and so has to decode together.
-    block: tuple[int, int] = (1, 1)
+    wavelengths: np.ndarray | None = None
+    crs: Any = None
+    transform: Any = None
+    control: Mapping[str, Any] = field(default_factory=dict)
+    class_names: Mapping[int, str] = field(default_factory=dict)
+    class_colours: Mapping[int, Sequence[int]] = field(default_factory=dict)
+
+    def __repr__(self) -> str:
+        rows, columns, bands = self.shape
+        source = f"{self.files[0]} ({self.format})" if self.files else f"({self.format})"
+        return f"<Scene {source}: {rows} × {columns} pixels, {bands} bands of {self.dtype}>"
+
+    @property
+    def name(self) -> str:
+        """What a message calls it."""
+        return str(self.files[0]) if self.files else f"the {self.format}"
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.pixels.shape
+
+    @property
+    def dtype(self) -> np.dtype:
+        return self.pixels.dtype.newbyteorder("=")
+
+    @property
+    def block(self) -> tuple[int, int]:
+        return getattr(self.pixels, "block", (1, 1))
 
     @property
     def whole(self) -> Window:
@@ -95,15 +176,24 @@ class Image(ABC):
         return height * max(1, pixels // (height * width)), width
 
     def read(self, window: Window | None = None) -> np.ndarray:
-        """Return the stored values of a window, or of the whole image."""
-        return self._read(window or self.whole)
+        """Return the stored values of a window, or of the whole scene.
 
-    @abstractmethod
-    def _read(self, window: Window) -> np.ndarray: ...
+        If any are no data, the array is a masked one, so that they cannot pass for data.
+        """
+        values = self.stored(window or self.whole)
+        missing, masked = self.missing(values), self.masked(window or self.whole)
+        mask = np.zeros(values.shape, bool) if missing is None else missing & ~np.isnan(values)
+        if masked is not None:
+            mask[masked] = True
+        return np.ma.MaskedArray(values, mask) if mask.any() else values
+
+    def stored(self, window: Window) -> np.ndarray:
+        """Return a window's values as they are, no-data markers included."""
+        return np.asarray(self.pixels[window.slices()], self.dtype)
 
     def masked(self, window: Window) -> np.ndarray | None:
-        """Return which pixels a mask of the file's own hides, if it has one."""
-        return None
+        """Return which pixels a mask hides, if there is one."""
+        return self.hidden(window) if self.hidden else None
 
     def missing(self, values: np.ndarray) -> np.ndarray | None:
         """Return which values are no data, or None if none can be."""
@@ -122,13 +212,13 @@ class Image(ABC):
         """Return the bands to leave out, by reason: those flagged bad, and those `named`."""
         if max(named, default=0) >= self.shape[2]:
             raise InputError(
-                f"--drop-bands names band {max(named) + 1}, but the scene has {self.shape[2]}."
+                f"`drop_bands` names band {max(named) + 1}, but the scene has {self.shape[2]}."
             )
         return {"flagged bad": self.bad_bands, "asked for": named}
 
     def values(self, window: Window, bands: np.ndarray) -> np.ndarray:
         """Return floats (rows, columns, `bands`), all NaN in a pixel that lacks any."""
-        stored = self._read(window)
+        stored = self.stored(window)
         stored = stored if len(bands) == self.shape[2] else stored.take(bands, axis=2)
         values = np.array(stored, float, order="C")
         if (missing := self.missing(stored)) is not None:
@@ -137,21 +227,17 @@ class Image(ABC):
             values[masked] = np.nan
         return values
 
-    def spectra(self, positions: np.ndarray) -> np.ndarray:
-        """Return the spectra at flat positions, with NaN for each value that is no data."""
-        rows, columns = np.divmod(positions, self.shape[1])
-        spectra = np.empty((len(positions), self.shape[2]))
+    def spectra(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        """Return the spectra of some pixels, with NaN for each value that is no data."""
+        spectra, pick = np.empty((len(rows), self.shape[2])), getattr(self.pixels, "pick", None)
         for window, members in grouped(rows, columns, *self.read_shape):
             at = rows[members] - window.top, columns[members] - window.left
-            values, masked = self._pick(window, at), self.masked(window)
-            missing = self.missing(values)
+            values = pick(rows[members], columns[members]) if pick else self.stored(window)[at]
+            missing, masked = self.missing(values), self.masked(window)
             spectra[members] = values if missing is None else np.where(missing, np.nan, values)
             if masked is not None:
                 spectra[members[masked[at]]] = np.nan
         return spectra
-
-    def _pick(self, window: Window, at: tuple[np.ndarray, np.ndarray]) -> np.ndarray:
-        return self._read(window)[at]
 
     def reduced(
         self,
@@ -166,7 +252,7 @@ class Image(ABC):
         """
         planes = None
         for part in window.cut(*self.read_shape):
-            pixels = self._read(part).reshape(-1, self.shape[2])
+            pixels = self.stored(part).reshape(-1, self.shape[2])
             result = function(pixels).T.reshape(-1, *part.shape)
             if (missing := self.missing(pixels)) is not None:
                 result[:, missing.T[bands].any(axis=0).reshape(part.shape)] = fill
@@ -192,17 +278,3 @@ class Image(ABC):
             for size in (rows, columns)
         )
         return [Window(t, t + side, j, j + side).grown(0, self.whole) for t in tops for j in lefts]
-
-
-class ArrayImage(Image):
-    """An array in memory, or a memory map."""
-
-    def __init__(self, cube: np.ndarray) -> None:
-        if cube.ndim != 3 or cube.size == 0 or cube.dtype.kind not in "iuf":
-            raise InputError(
-                f"The image must be numbers of shape (rows, columns, bands), not {cube.shape}."
-            )
-        self._cube, self.shape, self.dtype = cube, cube.shape, cube.dtype
-
-    def _read(self, window: Window) -> np.ndarray:
-        return self._cube[window.slices()]

@@ -1,5 +1,6 @@
 """Class scores from Mahalanobis distances, for the normal law or any elliptical one."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -8,14 +9,12 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from hyperpursuit.core.matrices import half_log_det
-from hyperpursuit.core.statistics import ClassStatistics, class_statistics
+from hyperpursuit.core.statistics import ClassStatistics
 from hyperpursuit.elliptical import Form, Normal, PearsonVII
-from hyperpursuit.kernels.compiled import kernel
 from hyperpursuit.kernels.mahalanobis import Distances
-from hyperpursuit.kernels.pixel_loops import UNSURE
+from hyperpursuit.kernels.pixel_loops import UNSURE, winners
 
-# A decision is a class's index, or one of these.
-REJECTED, NO_DATA = -1, -2
+_PIXELS_A_PASS = 16_384
 
 
 @dataclass(frozen=True)
@@ -56,7 +55,7 @@ class ClassScores:
     def decide(self, distances: np.ndarray, threshold: float | None = None) -> np.ndarray:
         """Turn D into decisions. A pixel with a distance that is not finite is NO_DATA."""
         scores = np.ascontiguousarray(self.log_scores(distances).T)
-        return _winners(scores, np.ascontiguousarray(distances.T), self.limit(threshold))
+        return winners(scores, np.ascontiguousarray(distances.T), self.limit(threshold))
 
     def classify(self, pixels: np.ndarray, threshold: float | None = None) -> np.ndarray:
         """Return `decide(distances(pixels))`, in float32 wherever that is sure to agree."""
@@ -81,22 +80,21 @@ def moment_scores(
     )
 
 
-def gaussian_labels(X: np.ndarray, y: np.ndarray, pixels: np.ndarray) -> np.ndarray:
-    """Fit normal classes to the training data, and return the likeliest label of each pixel."""
-    statistics = class_statistics(X, y)
-    return statistics.classes[moment_scores(statistics).classify(pixels)]
+def student_t(n: int, degrees: float) -> PearsonVII:
+    """Return the Student t in n dimensions. Its u² is the usual D over the degrees of freedom."""
+    return PearsonVII((degrees + n) / 2)
 
 
-@kernel
-def _winners(scores: np.ndarray, distances: np.ndarray, limit: float) -> np.ndarray:
-    decisions = np.empty(scores.shape[1], np.int16)
-    for p in range(len(decisions)):
-        best, top, total = 0, scores[0, p], distances[0, p]
-        for c in range(1, len(scores)):
-            best, top = (c, scores[c, p]) if scores[c, p] > top else (best, top)
-            total += distances[c, p]
-        if not total < np.inf:
-            decisions[p] = NO_DATA
-        else:
-            decisions[p] = REJECTED if distances[best, p] > limit else best
-    return decisions
+def mixed_posteriors(
+    features: np.ndarray, mixture: Sequence[ClassScores], temperature: float
+) -> np.ndarray:
+    """Return the mean of the models' tempered posteriors, as float32 planes."""
+    pixels = features.reshape(len(features), -1).T
+    # The floor keeps logarithms finite, and later products clear of subnormal numbers.
+    planes = np.full((len(mixture[0].means), len(pixels)), 1e-12, np.float32)
+    for start in range(0, len(pixels), _PIXELS_A_PASS):
+        part = slice(start, start + _PIXELS_A_PASS)
+        for scores in mixture:
+            found = scores.posteriors(scores.distances(pixels[part]), temperature)
+            planes[:, part] += found.T / len(mixture)
+    return planes.reshape(-1, *features.shape[1:])

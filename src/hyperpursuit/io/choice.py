@@ -6,7 +6,9 @@ from pathlib import Path
 from hyperpursuit.errors import InputError
 
 
-def choose(path: Path, kind: str, options: Mapping[str, str], wanted: str | None, how: str) -> str:
+def choose(
+    path: Path | str, kind: str, options: Mapping[str, str], wanted: str | None, how: str
+) -> str:
     """Return `wanted`, or the only one of `options`, which maps names to their descriptions."""
     if wanted is not None and wanted in options:
         return wanted

@@ -83,7 +83,10 @@ class Layout:
         for name in ["data_type", *["interleave"] * (shape[2] > 1)]:
             if name not in tags:
                 raise InputError(f"The header of {data} lacks `{name.replace('_', ' ')}`. Add it.")
-        self._data, self._order = data, _INTERLEAVES[tags.get("interleave", "bsq")[:3].lower()]
+        self._data, self._order = (
+            data.absolute(),
+            _INTERLEAVES[tags.get("interleave", "bsq")[:3].lower()],
+        )
         self._shape = tuple(shape[axis] for axis in self._order)
         self._dtype = dtype.newbyteorder(">" if tags.get("byte_order", "0")[0] == "1" else "<")
         self._offset = int(tags.get("header_offset", "0").partition(";")[0])

@@ -6,8 +6,8 @@ import numpy as np
 from rasterio.io import MemoryFile
 
 from hyperpursuit.core.legend import Legend
+from hyperpursuit.core.scene import Scene
 from hyperpursuit.io.gdal import quiet_gdal
-from hyperpursuit.io.raster import Raster
 
 
 class GeoTiff:
@@ -34,6 +34,12 @@ class GeoTiff:
             return self._memory.read()
 
 
+def decoded(content: bytes) -> np.ndarray:
+    """Return the first band of a GeoTIFF."""
+    with quiet_gdal(), MemoryFile(content) as memory, memory.open() as dataset:
+        return dataset.read(1)
+
+
 def class_map(shape: tuple[int, ...], legend: Legend, **georeference: Any) -> GeoTiff:
     """Start a map of class numbers, with a colour table and 0 for no class."""
     dtype = np.min_scalar_type(max(legend.numbers))
@@ -44,7 +50,7 @@ def class_map(shape: tuple[int, ...], legend: Legend, **georeference: Any) -> Ge
     return tiff
 
 
-def georeference_of(scene: Raster) -> dict[str, Any]:
+def georeference_of(scene: Scene) -> dict[str, Any]:
     """Return the arguments that put a new file on the scene's grid."""
     grid = {"crs": scene.crs, "transform": scene.transform} if scene.transform else {}
     return {**scene.control, **grid}

@@ -1,115 +1,130 @@
 """Labelled pixels, from a raster or from polygons and points."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from os import PathLike
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 from rasterio import warp
 
+from hyperpursuit.core.labels import Labels, labels_at, require_class_numbers
+from hyperpursuit.core.scene import Scene
 from hyperpursuit.errors import InputError
-from hyperpursuit.io.formats import open_raster, require_file
-from hyperpursuit.io.raster import Raster
+from hyperpursuit.io.formats import open_raster, open_scene, require_file
+from hyperpursuit.io.gdal import GDAL_ERRORS
 
-# The largest value that a GeoTIFF's colour table can hold.
-MAX_LABEL = 65_535
 _VECTOR_SUFFIXES = (".gpkg", ".shp", ".geojson", ".json", ".fgb", ".kml", ".gml", ".zip")
 # Grids count as one if their corners lie within this many pixels.
 _SLACK = 0.1
 
 
-class Labels(NamedTuple):
-    """Sorted flat positions in the scene, the class number at each, and what else the file says."""
-
-    positions: np.ndarray
-    values: np.ndarray
-    names: Mapping[int, str]
-    colours: Mapping[int, Sequence[int]]
-    files: Sequence[Path]
-    # Whether we made the numbers up, for classes that have only names.
-    invented: bool = False
-    notes: Sequence[str] = ()
-
-
 def read_labels(
-    path: Path,
-    scene: Raster,
-    class_field: str | None = None,
-    layer: str | None = None,
-    option: str = "--train-layer",
-    for_training: bool = True,
+    labels: Any, scene: Any, class_field: str | None = None, layer: str | None = None
 ) -> Labels:
-    """Read the labels of a scene. `layer` picks a layer or a MATLAB variable, as `option` does."""
-    require_file(path)
-    if path.suffix.lower() in _VECTOR_SUFFIXES:
+    """Read the labels of a scene, as `classify` does.
+
+    Parameters
+    ----------
+    labels : path, array, masked array, DataArray, GeoDataFrame or Labels
+        A raster on the scene's grid, in which 0, NaN, nodata and masked pixels are unlabelled;
+        or polygons, lines and points, in any CRS.
+    scene
+        As for `open_scene`.
+    class_field : str, optional
+        The field of the shapes that holds their class. Default: "class", or the only field.
+    layer : str, optional
+        Picks a layer or an array, in a file with several.
+
+    Returns
+    -------
+    Labels
+        `numpy.asarray` turns them into a plane of class numbers, with 0 for unlabelled.
+
+    Examples
+    --------
+    >>> hp.read_labels("train.tif", "scene.tif")
+    <Labels: 48 pixels of 2 classes>
+    """
+    return labels_of(labels, open_scene(scene), class_field, layer, "`layer`", for_training=True)
+
+
+def labels_of(
+    source: Any,
+    scene: Scene,
+    class_field: str | None,
+    layer: str | None,
+    option: str,
+    for_training: bool,
+) -> Labels:
+    """As `read_labels`. `option` is how the user gives `layer`. Training loses no class."""
+    if isinstance(source, Labels):
+        _require_size("the labels", (*source.shape, 1), scene)
+        return source
+    if is_file := isinstance(source, str | PathLike):
+        require_file(source := Path(source))
+    if source.suffix.lower() in _VECTOR_SUFFIXES if is_file else hasattr(source, "geom_type"):
         from hyperpursuit.io.shapes import burn_shapes  # Slow to import.
 
-        labels = burn_shapes(path, scene, class_field, layer, option, for_training)
+        labels = burn_shapes(source, scene, class_field, layer, option, for_training)
     else:
-        labels = _read_raster(path, open_raster(path, layer, 2, option), scene)
-    if not len(labels.positions):
-        raise InputError(f"{path} labels no pixel: 0 and nodata mean unlabelled. Check the file.")
+        labels = _read_raster(open_raster(source, layer, 2, option), scene)
+    if not labels:
+        raise InputError(
+            f"{source if is_file else 'The array'} labels no pixel: 0 and nodata mean unlabelled. "
+            "Check it."
+        )
     return labels
 
 
-def renumbered(test: Labels, trained: Mapping[int, str], invented: bool, path: Path) -> Labels:
-    """Give test labels the numbers of the `trained` names, if either's numbers are `invented`."""
-    if not (test.invented or invented):
+def renumbered(test: Labels, trained: Mapping[int, str], by_name: bool) -> Labels:
+    """Give test labels the numbers of the `trained` names, if either's numbers are ours."""
+    if not (test.numbered_by_name or by_name):
         return test
-    classes = np.unique(test.values).tolist()
-    if not trained or not set(classes) <= test.names.keys():
+    if not (trained and all(test.legend.names)):
         raise InputError(
-            f"Of {path} and the training labels, one has class names and the other numbers. "
+            "Of the test and the training labels, one has class names and the other numbers. "
             "Label both in the same way."
         )
-    numbers = {name.casefold(): number for number, name in trained.items()}
-    table = np.zeros(max(classes) + 1, np.int32)
-    for number in classes:
-        table[number] = numbers.setdefault(test.names[number].casefold(), max(numbers.values()) + 1)
-    names = {int(table[number]): test.names[number] for number in classes}
-    return test._replace(values=table[test.values], names=names)
+    known = {name.casefold(): number for number, name in trained.items()}
+    numbers = [known.setdefault(n.casefold(), max(known.values()) + 1) for n in test.legend.names]
+    return labels_at(
+        test.shape, test.positions, np.take(numbers, test.class_index),
+        dict(zip(numbers, test.legend.names, strict=True)), files=test.files, notes=test.notes,
+    )  # fmt: skip
 
 
-def require_class_numbers(values: np.ndarray, path: Path) -> None:
-    """Refuse values that are not whole numbers from 1 to MAX_LABEL."""
-    if (fractional := values[values != np.floor(values)]).size:
+def _require_size(name: str, shape: tuple[int, ...], scene: Scene) -> None:
+    if shape != (*scene.shape[:2], 1):
         raise InputError(
-            f"{path} holds fractional labels, such as {fractional[0]:g}. Classes are whole "
-            "numbers: resample labels by nearest neighbour."
-        )
-    if (outside := values[(values < 1) | (values > MAX_LABEL)]).size:
-        raise InputError(
-            f"{path} holds the label {outside[0]:g}. Number the classes from 1 to {MAX_LABEL:,}; "
-            "0 and nodata mean unlabelled."
+            f"The labels in {name} are {shape[0]} × {shape[1]} pixels in {shape[2]} band(s), but "
+            f"the scene is {scene.shape[0]} × {scene.shape[1]}. Give one band on the scene's grid."
         )
 
 
-def _read_raster(path: Path, raster: Raster, scene: Raster) -> Labels:
-    if raster.shape != (*scene.shape[:2], 1):
-        rows, columns, bands = raster.shape
-        raise InputError(
-            f"The labels {path} are {rows} × {columns} pixels in {bands} band(s), but the scene is "
-            f"{scene.shape[0]} × {scene.shape[1]}. Give one band on the scene's grid."
-        )
+def _read_raster(raster: Scene, scene: Scene) -> Labels:
+    _require_size(raster.name, raster.shape, scene)
     if not _same_grid(raster, scene):
         raise InputError(
-            f"The labels {path} have the scene's size, but lie on another grid. "
+            f"The labels in {raster.name} have the scene's size, but lie on another grid. "
             "Warp them to the scene's CRS and extent, by nearest neighbour."
         )
-    positions, values = [], []
+    positions, numbers = [], []
     for window in raster.whole.cut(raster.read_shape[0], raster.shape[1]):
-        plane = raster.read(window)[..., 0]
+        plane = raster.stored(window)[..., 0]
         labelled = plane != 0
         for unknown in (raster.missing(plane), raster.masked(window)):
             labelled &= True if unknown is None else ~unknown
-        require_class_numbers(found := plane[labelled].astype(float), path)
+        require_class_numbers(found := plane[labelled].astype(float), raster.name)
         positions.append(np.flatnonzero(labelled) + window.top * raster.shape[1])
-        values.append(found.astype(np.int32))
-    legend = raster.class_names, raster.class_colours
-    return Labels(np.concatenate(positions), np.concatenate(values), *legend, raster.files)
+        numbers.append(found.astype(np.int32))
+    return labels_at(
+        scene.shape, np.concatenate(positions), np.concatenate(numbers),
+        raster.class_names, raster.class_colours, files=raster.files,
+    )  # fmt: skip
 
 
-def _same_grid(labels: Raster, scene: Raster) -> bool:
+def _same_grid(labels: Scene, scene: Scene) -> bool:
     """A file with no georeference is taken on trust."""
     if labels.transform is None or scene.transform is None:
         return True
@@ -119,6 +134,6 @@ def _same_grid(labels: Raster, scene: Raster) -> bool:
     if labels.crs and scene.crs and labels.crs != scene.crs:
         try:
             places = np.array(warp.transform(labels.crs, scene.crs, *places))
-        except Exception:  # PROJ's errors have no public class.
+        except GDAL_ERRORS:
             return False
     return bool(np.all(abs(np.array(~scene.transform @ places) - corners) < _SLACK))

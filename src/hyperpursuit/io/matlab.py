@@ -9,17 +9,17 @@ import h5py
 import numpy as np
 from scipy.io import matlab
 
+from hyperpursuit.core.scene import Scene
 from hyperpursuit.errors import InputError
 from hyperpursuit.io.choice import choose
 from hyperpursuit.io.memory_map import TALL
-from hyperpursuit.io.raster import ArrayRaster
 
 # A v5 variable is read whole. MATLAB itself needs v7.3 for one of over 2 GiB.
 MAX_V5_VALUES = 2**30
 _NUMERIC = ("double", "single", "int", "uint", "logical")
 
 
-def open_matlab(path: Path, variable: str | None, axes: int, option: str) -> ArrayRaster:
+def open_matlab(path: Path, variable: str | None, axes: int, option: str) -> Scene:
     """Open `variable`, or else the file's only array with this many axes."""
     try:
         if h5py.is_hdf5(path):
@@ -33,21 +33,27 @@ def open_matlab(path: Path, variable: str | None, axes: int, option: str) -> Arr
                 f"{MAX_V5_VALUES:,} values. Save it with -v7.3."
             )
         array = matlab.loadmat(str(path), variable_names=[name])[name]
-    except (matlab.MatReadError, OSError, zlib.error, TypeError, IndexError) as error:
+    except InputError:
+        raise
+    except (matlab.MatReadError, ValueError, OSError, zlib.error, TypeError, IndexError) as error:
         raise InputError(f"{path} is cut off or damaged ({error}). Copy it again.") from error
     cube = array.reshape(
         [array.shape[axis] for axis in _kept_axes(array.shape)] + [1] * (array.ndim == 2)
     )
-    return ArrayRaster(path, "MAT v5", cube)
+    return Scene(cube, "MAT v5", [path])
 
 
 class _Reversed:
     """An HDF5 dataset, with its axes back in MATLAB's order."""
 
-    def __init__(self, dataset: Any) -> None:
+    def __init__(self, path: Path, name: str) -> None:
+        self._arguments, dataset = (path, name), h5py.File(path)[name]
         self._dataset, self._axes = dataset, _kept_axes(dataset.shape[::-1])
         self.shape = (*(dataset.shape[::-1][axis] for axis in self._axes), 1)[:3]
         self.dtype = dataset.dtype
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Reversed, self._arguments
 
     def __getitem__(self, slices: tuple[slice, slice]) -> np.ndarray:
         wanted = dict(zip(self._axes, (*slices, slice(None)), strict=False))
@@ -61,7 +67,7 @@ class _Reversed:
         return height * -(-TALL // height), width
 
 
-def _open_hdf5(path: Path, variable: str | None, axes: int, option: str) -> ArrayRaster:
+def _open_hdf5(path: Path, variable: str | None, axes: int, option: str) -> Scene:
     file = h5py.File(path)
     shapes = {
         name: item.shape[::-1]
@@ -70,7 +76,7 @@ def _open_hdf5(path: Path, variable: str | None, axes: int, option: str) -> Arra
         and np.bytes_(item.attrs.get("MATLAB_class", "double")).decode().startswith(_NUMERIC)
     }
     name = _pick(path, shapes, variable, axes, option)
-    return ArrayRaster(path, "MAT v7.3", _Reversed(file[name]))
+    return Scene(_Reversed(path.absolute(), name), "MAT v7.3", [path])
 
 
 def _kept_axes(shape: tuple[int, ...]) -> list[int]:

@@ -29,6 +29,9 @@ class MemoryMap:
         elif self._by_band and not self._by_pixel:
             self.block = (-(-_RUN_BYTES // view.strides[0]), self.shape[1])
 
+    def pick(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        return self[rows, columns]
+
     def __getitem__(self, where: tuple[Any, Any]) -> np.ndarray:
         """Take rows and columns, as two slices or as two arrays of indices."""
         if self._by_pixel:

@@ -4,44 +4,68 @@ import io
 import json
 import zipfile
 from collections.abc import Mapping
-from dataclasses import asdict, replace
+from dataclasses import asdict
+from os import PathLike
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from hyperpursuit.auto.spatial import Neighbourhood
 from hyperpursuit.core.echo import EchoStep
+from hyperpursuit.core.labels import MAX_LABEL
 from hyperpursuit.core.legend import Legend
+from hyperpursuit.core.metadata import SceneMetadata
 from hyperpursuit.core.model import Model
 from hyperpursuit.core.scores import ClassScores
 from hyperpursuit.core.statistics import MAX_CLASSES, MAX_FEATURES
-from hyperpursuit.elliptical import Normal, PearsonVII
+from hyperpursuit.elliptical import Form, Normal, PearsonVII
 from hyperpursuit.errors import InputError
-from hyperpursuit.io.formats import require_file
-from hyperpursuit.io.labels import MAX_LABEL
-from hyperpursuit.io.signature import Signature
+from hyperpursuit.io.atomic import check_outputs, write_together
+from hyperpursuit.io.formats import FilePath, require_file
 
 FORMAT, VERSION = "hyperpursuit-model", 1
 _MAX_BYTES = 2**32
 _MAX_STEPS = 100
 
 
-class SavedModel(NamedTuple):
-    """A model, with what is needed to apply it to another scene and to say what it is."""
-
-    model: Model
-    legend: Legend
-    signature: Signature
-    method: dict[str, Any]
-
-
 class _NewerFormat(Exception):
     pass
 
 
-def model_bytes(saved: SavedModel) -> bytes:
-    model, step = saved.model, saved.model.spatial
+def save_model(model: Any, path: FilePath) -> None:
+    """Store a model, for `apply` in Python or on the command line.
+
+    Parameters
+    ----------
+    model : Model, Result or AutoClassifier
+    path : path
+
+    Examples
+    --------
+    >>> hp.save_model(hp.AutoClassifier().fit(cube, labels), "model.npz")
+    >>> hp.apply("model.npz", "scene.tif").map.shape
+    (20, 30)
+    """
+    check_outputs([Path(path)], [])
+    write_together({Path(path): model_bytes(as_model(model))})
+
+
+def as_model(source: Any) -> Model:
+    """Return the model of a file, a result or a fitted `AutoClassifier`."""
+    if isinstance(source, str | PathLike):
+        return load_model(source)
+    model = getattr(source, "model", getattr(source, "model_", source))
+    if not isinstance(model, Model):
+        raise InputError(
+            f"{source!r:.60} is no fitted model. Give the result of `classify`, a model file, or "
+            "a fitted AutoClassifier."
+        )
+    return model
+
+
+def model_bytes(model: Model) -> bytes:
+    assert model.metadata is not None
     arrays: dict[str, Any] = {
         "bands": model.bands,
         "centre": model.centre,
@@ -50,29 +74,54 @@ def model_bytes(saved: SavedModel) -> bytes:
     for place, scores in enumerate(model.mixture):
         for name in ("bands", "means", "whiteners", "priors"):
             arrays[f"scores{place}_{name}"] = getattr(scores, name)
-    spatial = None
-    if step is not None:
-        kind = "echo" if isinstance(step, EchoStep) else "neighbourhood"
-        spatial = {"kind": kind, **asdict(step)}
     header = {
         "format": FORMAT,
         "version": VERSION,
-        "method": saved.method,
-        "legend": saved.legend._asdict(),
-        "signature": saved.signature._asdict(),
-        "pearson_m": [getattr(scores.form, "m", None) for scores in model.mixture],
+        "method": model.method,
+        "legend": model.legend._asdict(),
+        "signature": model.metadata._asdict(),
+        "pearson_m": [_pearson_m(scores.form) for scores in model.mixture],
         "temperature": model.temperature,
         "threshold": model.threshold,
-        "spatial": spatial,
+        "spatial": _stored_step(model.spatial),
     }
     buffer = io.BytesIO()
     np.savez(buffer, header=json.dumps(header, default=np.ndarray.tolist), **arrays)
     return buffer.getvalue()
 
 
-def load_model(path: Path) -> SavedModel:
-    """Read and check a model file. The compiled kernels trust every index in it."""
-    require_file(path)
+def _pearson_m(form: Form) -> float | None:
+    if type(form) not in (Normal, PearsonVII):
+        raise InputError(f"A model file cannot hold the form {form}. Use Normal or PearsonVII.")
+    return getattr(form, "m", None)
+
+
+def _stored_step(step: Any) -> dict[str, Any] | None:
+    if not isinstance(step, Neighbourhood):
+        return step and {"kind": "echo", **asdict(step)}
+    settings = asdict(step)
+    return {"kind": "neighbourhood", "label_pull": settings.pop("propagation_weight"), **settings}
+
+
+def load_model(path: FilePath) -> Model:
+    """Read and check a model file.
+
+    Parameters
+    ----------
+    path : path
+        Written by `save_model` or by `classify`, in this release or an earlier one.
+
+    Returns
+    -------
+    Model
+
+    Examples
+    --------
+    >>> _ = hp.classify(cube, labels, method="da", save_model="model.npz")
+    >>> hp.load_model("model.npz").legend.numbers
+    [1, 2]
+    """
+    require_file(path := Path(path))
     try:
         with zipfile.ZipFile(path) as archive:
             _require(sum(member.file_size for member in archive.infolist()) < _MAX_BYTES)
@@ -87,23 +136,24 @@ def load_model(path: Path) -> SavedModel:
         raise
     except Exception as error:  # Damage can surface as nearly any exception.
         raise InputError(
-            f"{path} is damaged, or is no model file. Make it again with classify --save-model."
+            f"{path} is damaged, or is no model file. Make it again with `save_model`."
         ) from error
 
 
-def _parse(header: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> SavedModel:
+def _parse(header: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> Model:
+    """Check everything, as the compiled kernels trust every index."""
     _require(header["format"] == FORMAT and header["version"] >= 1)
     if header["version"] > VERSION:
         raise _NewerFormat(header["version"])
-    legend, signature = Legend(**header["legend"]), Signature(**header["signature"])
+    legend, metadata = Legend(**header["legend"]), SceneMetadata(**header["signature"])
     n_classes = len(legend.numbers)
-    _require(2 <= n_classes <= MAX_CLASSES and signature.n_bands <= MAX_FEATURES)
+    _require(2 <= n_classes <= MAX_CLASSES and metadata.n_bands <= MAX_FEATURES)
     _require(all(type(number) is int and 0 < number <= MAX_LABEL for number in legend.numbers))
     _require(len(legend.names) == n_classes and all(type(name) is str for name in legend.names))
-    _floats(legend.colours, n_classes, 3), _floats(signature.brightness, 2)
-    if signature.wavelengths is not None:
-        _floats(signature.wavelengths, signature.n_bands)
-    bands = _indices(arrays["bands"], signature.n_bands)
+    _floats(legend.colours, n_classes, 3), _floats(metadata.brightness, 2)
+    if metadata.wavelengths is not None:
+        _floats(metadata.wavelengths, metadata.n_bands)
+    bands = _indices(arrays["bands"], metadata.n_bands)
     n_features, mixture = len(arrays["components"]), []
     for place, m in enumerate(header["pearson_m"]):
         used = _indices(arrays[f"scores{place}_bands"], n_features)
@@ -117,16 +167,18 @@ def _parse(header: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> Saved
     _require(
         bool(mixture) and header["temperature"] > 0 and (threshold is None or 0 < threshold < 1)
     )
-    model = Model(
+    return Model(
         bands,
         _floats(arrays["centre"], len(bands)),
         _floats(arrays["components"], n_features, len(bands)),
         tuple(mixture),
+        legend,
+        dict(header["method"]),
         header["temperature"],
         threshold,
         _spatial_step(header["spatial"], n_features),
+        metadata,
     )
-    return SavedModel(model, legend, signature, dict(header["method"]))
 
 
 def _spatial_step(stored: Any, n_features: int) -> EchoStep | Neighbourhood | None:
@@ -136,8 +188,10 @@ def _spatial_step(stored: Any, n_features: int) -> EchoStep | Neighbourhood | No
     if stored["kind"] == "echo":
         return EchoStep(**settings)
     weights = _floats(settings["edge_weights"], min(len(settings["edge_weights"]), n_features))
-    step = replace(Neighbourhood(**settings), edge_weights=weights)
-    _require(stored["kind"] == "neighbourhood" and step.label_pull >= 0)
+    step = Neighbourhood(
+        weights, stored["feature_steps"], stored["posterior_steps"], stored["label_pull"]
+    )
+    _require(stored["kind"] == "neighbourhood" and step.propagation_weight >= 0)
     _require(
         all(
             type(n) is int and 0 <= n <= _MAX_STEPS

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from hyperpursuit.core.labels import gather_training
+from hyperpursuit.core.labels import gather_training, labels_at
 from hyperpursuit.errors import InputError
 from hyperpursuit.io.formats import open_raster
-from hyperpursuit.io.labels import read_labels
+from hyperpursuit.io.labels import labels_of
 from hyperpursuit.splits import LabelledCube
 
 # The comparison maps the whole scene some hundred times, and so keeps it in memory.
@@ -37,19 +37,19 @@ def read_own_scene(
             f"{cube} has over {MAX_VALUES:,} values, too many to compare methods on. Crop it, or "
             "map it with `hyperpursuit classify`, which streams."
         )
-    found = read_labels(Path(labels), raster, class_field, layer, "the scene's `layer` key")
-    if missing := set(classes or ()) - set(np.unique(found.values).tolist()):
+    found = labels_of(labels, raster, class_field, layer, "the scene's `layer` key", True)
+    if missing := set(classes or ()) - set(found.legend.numbers):
         raise InputError(f"{labels} has no class {min(missing)}. Take it out of `classes`.")
-    wanted = np.isin(found.values, classes or found.values)
-    positions, values = found.positions[wanted], found.values[wanted]
-    unwanted = raster.unwanted_bands([band - 1 for band in drop_bands])
-    training = gather_training(raster, positions, values, unwanted)[0]
+    wanted = np.isin(found.numbers, classes or found.legend.numbers)
+    found = labels_at(
+        raster.shape, found.positions[wanted], found.numbers[wanted], found.legend.named
+    )
+    training = gather_training(raster, found, [band - 1 for band in drop_bands])[0]
     pixels = np.empty((*raster.shape[:2], len(training.bands)), np.result_type(raster.dtype, "f4"))
     for window in raster.whole.cut(*raster.read_shape):
         pixels[window.slices()] = raster.values(window, training.bands)
-    plane = np.zeros(raster.shape[:2], np.int64)
-    plane.flat[positions] = values
+    plane = np.asarray(found, np.int64)
     plane[np.isnan(pixels[..., 0])] = 0
     scene = NamedScene(pixels, plane)
-    scene.names = {n: found.names.get(n) or f"Class {n}" for n in training.classes.tolist()}
+    scene.names = dict(zip(found.legend.numbers, found.legend.titles, strict=True))
     return scene

@@ -13,28 +13,35 @@ from pyogrio.errors import DataLayerError, DataSourceError
 from rasterio import features, warp
 from rasterio.transform import Affine
 
-from hyperpursuit.core.scene import Window
+from hyperpursuit.core.labels import Labels, labels_at, require_class_numbers
+from hyperpursuit.core.scene import Scene, Window
 from hyperpursuit.errors import InputError
 from hyperpursuit.io.choice import choose
-from hyperpursuit.io.gdal import quiet_gdal
-from hyperpursuit.io.labels import Labels, require_class_numbers
-from hyperpursuit.io.raster import Raster
+from hyperpursuit.io.gdal import GDAL_ERRORS, quiet_gdal
 
 _SHAPEFILE_PARTS = (".shx", ".dbf", ".prj", ".cpg")
 _STRIP_PIXELS = 2**24
 
 
 def burn_shapes(
-    path: Path,
-    scene: Raster,
+    source: Any,
+    scene: Scene,
     class_field: str | None,
     layer: str | None,
     option: str,
     for_training: bool,
 ) -> Labels:
     """Label the pixels whose centres lie in a polygon, and those under a point or a line."""
-    crs, shapes, classes = _read(path, class_field, layer, option)
-    numbers, names = _numbered(classes, path)
+    if isinstance(source, Path):
+        path, files = str(source), [source, *map(source.with_suffix, _SHAPEFILE_PARTS)]
+        crs, shapes, fields = _read(source, layer, option)
+    else:
+        path, files, crs = "the GeoDataFrame", [], source.crs and source.crs.to_wkt()
+        shapes = shapely.force_2d(source.geometry.to_numpy())
+        table = source.to_frame() if source.ndim == 1 else source
+        table = table.drop(columns=source.geometry.name, errors="ignore")
+        fields = {str(name): table[name].to_numpy(object, na_value=None) for name in table}
+    numbers, names = _numbered(_classes(path, shapes, fields, class_field), path)
     shapes = shapely.transform(shapes, lambda points: _to_pixels(points, crs, scene, path))
     with quiet_gdal():
         burnt = [_burn(shape, scene) for shape in shapes]
@@ -58,14 +65,16 @@ def burn_shapes(
             f"Every shape of class {names.get(lost, lost)} in {path} lies outside the scene, or "
             "under another class. Move them, or delete them."
         )
-    files = [path, *(path.with_suffix(suffix) for suffix in _SHAPEFILE_PARTS)]
-    return Labels(positions[claims == 1], values, names, {}, files, bool(names), notes)
+    return labels_at(
+        scene.shape, positions[claims == 1], values, names,
+        files=files, numbered_by_name=bool(names), notes=notes,
+    )  # fmt: skip
 
 
 def _read(
-    path: Path, class_field: str | None, layer: str | None, option: str
-) -> tuple[str | None, np.ndarray, np.ndarray]:
-    """Return the CRS, the shapes, and each one's value in the class field."""
+    path: Path, layer: str | None, option: str
+) -> tuple[str | None, np.ndarray, dict[str, np.ndarray]]:
+    """Return the CRS, the shapes, and their fields."""
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # GDAL's remarks on ids and third dimensions.
@@ -80,6 +89,13 @@ def _read(
         raise InputError(
             f"Cannot read {path}: {cause}\nCheck that it is whole, valid and saved as UTF-8."
         ) from error
+    return meta["crs"], shapes, dict(zip(meta["fields"], columns, strict=True))
+
+
+def _classes(
+    path: str, shapes: np.ndarray, fields: dict[str, np.ndarray], class_field: str | None
+) -> np.ndarray:
+    """Return each shape's value in the class field."""
     if not len(shapes):
         raise InputError(f"{path} holds no shapes. Save the layer's edits.")
     # GDAL drops a geometry that it cannot parse, which would silently lose labels.
@@ -88,14 +104,13 @@ def _read(
             f"Shape {lost.argmax() + 1} of {path} has no readable geometry. Draw it again, or "
             "delete it."
         )
-    fields = dict(zip(meta["fields"], columns, strict=True))
     alike = [name for name in fields if name.casefold() == (class_field or "class").casefold()]
     wanted = alike[0] if len(alike) == 1 else class_field
-    field = choose(path, "field", {name: name for name in fields}, wanted, "--class-field")
-    return meta["crs"], shapes, fields[field]
+    field = choose(path, "field", {name: name for name in fields}, wanted, "`class_field`")
+    return fields[field]
 
 
-def _numbered(classes: np.ndarray, path: Path) -> tuple[list[int], dict[int, str]]:
+def _numbered(classes: np.ndarray, path: str) -> tuple[list[int], dict[int, str]]:
     """Return each shape's class number, and the names if the classes are named."""
     texts = [
         # NaN, which is unequal to itself, is an empty number. macOS spells accents apart.
@@ -119,7 +134,7 @@ def _numbered(classes: np.ndarray, path: Path) -> tuple[list[int], dict[int, str
     return numbers.astype(int).tolist(), {}
 
 
-def _to_pixels(points: np.ndarray, crs: str | None, scene: Raster, path: Path) -> np.ndarray:
+def _to_pixels(points: np.ndarray, crs: str | None, scene: Scene, path: str) -> np.ndarray:
     """Turn (x, y) into (column, row). Where either side has no CRS, it is taken as the other's."""
     if scene.transform is None:
         if scene.control:
@@ -130,7 +145,7 @@ def _to_pixels(points: np.ndarray, crs: str | None, scene: Raster, path: Path) -
     if crs and scene.crs:
         try:
             places = np.array(warp.transform(crs, scene.crs, *places))
-        except Exception as error:  # PROJ's errors have no public class.
+        except GDAL_ERRORS as error:
             raise InputError(
                 f"The shapes of {path} lie outside the scene: their coordinates do not fit their "
                 f"CRS ({crs[:40]}). Save the layer again with the right one."
@@ -138,7 +153,7 @@ def _to_pixels(points: np.ndarray, crs: str | None, scene: Raster, path: Path) -
     return np.nan_to_num(np.column_stack(~scene.transform @ places), nan=-1, posinf=-1, neginf=-1)
 
 
-def _burn(shape: Any, scene: Raster) -> np.ndarray:
+def _burn(shape: Any, scene: Scene) -> np.ndarray:
     """Return a shape's flat positions. A polygon too small to hold a centre takes one pixel."""
     left, top, right, bottom = np.floor(shape.bounds).clip(-1, 2**31).astype(int).tolist()
     box, found = Window(top, bottom + 1, left, right + 1).grown(0, scene.whole), []

@@ -1,15 +1,23 @@
-"""How every Numba kernel is compiled."""
+"""How every kernel is compiled. This is the only use of an option that Numba keeps private."""
 
+import hashlib
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numba import njit
 
+# Numba's cache watches only a kernel's own file, but kernels inline code from the others here.
+_SOURCES = hashlib.sha256(
+    b"".join(file.read_bytes() for file in sorted(Path(__file__).parent.glob("*.py")))
+).hexdigest()[:12]
+
 
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile on first use, and keep the result beside the code or in the user's cache folder."""
+    function.__qualname__ += f"_{_SOURCES}"  # This names the cache's files.
     compiled = njit(nogil=True, error_model="numpy")(function)
     with suppress(RuntimeError):  # Neither place can be written to.
         compiled.enable_caching()

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hyperpursuit.core.scores import NO_DATA, REJECTED
 from hyperpursuit.kernels.compiled import inlined, kernel
+from hyperpursuit.kernels.constants import NO_DATA, REJECTED
 
 NO_FIELD = -2
 _WAITING = -3

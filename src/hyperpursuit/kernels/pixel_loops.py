@@ -11,6 +11,7 @@ import numpy as np
 from numba import njit
 
 from hyperpursuit.kernels.compiled import inlined, kernel
+from hyperpursuit.kernels.constants import NO_DATA, REJECTED
 from hyperpursuit.kernels.simd import (
     VECTOR_BYTES,
     filled,
@@ -191,3 +192,19 @@ def _sure_winner(found: np.ndarray, t: int, size: Any, terms: np.ndarray, limit:
         lowest = if_less(low, lowest, low, lowest)
     answer = if_less(distance + doubt, limit, winner, if_less(limit, distance - doubt, -1, UNSURE))
     return if_less(spoilt, np.inf, if_less(cost + doubt, runner_up, answer, UNSURE), UNSURE)
+
+
+@kernel
+def winners(scores: np.ndarray, distances: np.ndarray, limit: float) -> np.ndarray:
+    """Return each pixel's decision, from planes (classes, pixels) of scores and of D."""
+    decisions = np.empty(scores.shape[1], np.int16)
+    for p in range(len(decisions)):
+        best, top, total = 0, scores[0, p], distances[0, p]
+        for c in range(1, len(scores)):
+            best, top = (c, scores[c, p]) if scores[c, p] > top else (best, top)
+            total += distances[c, p]
+        if not total < np.inf:
+            decisions[p] = NO_DATA
+        else:
+            decisions[p] = REJECTED if distances[best, p] > limit else best
+    return decisions

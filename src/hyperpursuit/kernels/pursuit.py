@@ -16,8 +16,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hyperpursuit.core.matrices import SINGULAR_SHARE
 from hyperpursuit.kernels.compiled import inlined, kernel
+from hyperpursuit.kernels.constants import SINGULAR_SHARE
 from hyperpursuit.kernels.simd import VECTOR_BYTES, filled, load, store
 
 # A gain counts only above this, relative to J. Within it, the first candidate wins.
@@ -368,3 +368,39 @@ def ascend(
                 index, settled = score, 1
         g = (g + 1) % k
     return index, weights
+
+
+@kernel
+def solve_regular(matrix: np.ndarray, vector: np.ndarray) -> bool:
+    """Overwrite `vector` with matrix⁻¹·vector, spoiling `matrix`. False if it is singular."""
+    for r in range(len(vector)):
+        if factor_row(matrix, vector, r, SINGULAR_SHARE) == 0:
+            return False
+    for r in range(len(vector) - 1, -1, -1):
+        vector[r] *= matrix[r, r]
+        for s in range(r):
+            vector[s] -= matrix[r, s] * vector[r]
+    return True
+
+
+@kernel
+def candidate_moments(
+    means: np.ndarray, covariances: np.ndarray, start: int, vectors: np.ndarray
+) -> np.ndarray:
+    """Return aᵀm and aᵀΣa, shaped (2, classes, candidates), for columns a on bands from `start`."""
+    width, count = vectors.shape
+    moments = np.zeros((2, len(means), count))
+    product = np.empty(width)
+    for c in range(len(means)):
+        for n in range(count):
+            product[:] = 0
+            for b in range(width):
+                weight, row = vectors[b, n], covariances[c, start + b, start:]
+                # Σ is symmetric: each entry left of the diagonal counts twice.
+                for e in range(np.uintp(b)):
+                    product[e] += 2 * weight * row[e]
+                product[b] += weight * row[b]
+            for b in range(width):
+                moments[0, c, n] += vectors[b, n] * means[c, start + b]
+                moments[1, c, n] += vectors[b, n] * product[b]
+    return moments

@@ -2,8 +2,6 @@
 
 Numba vectorises loops, but cannot hold a block of sums in registers across one. With this type
 it can. The compiler splits a vector into whatever registers the processor has.
-
-Numba's cache does not watch this file: after editing it, delete the `__pycache__` beside it.
 """
 
 import operator

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from hyperpursuit.core.labels import Training
+from hyperpursuit.core.labels import Labels
 from hyperpursuit.core.legend import Legend
 from hyperpursuit.render import style
 
@@ -22,12 +22,12 @@ def class_map(decisions: np.ndarray, legend: Legend) -> Figure:
     return figure
 
 
-def class_spectra(training: Training, legend: Legend, wavelengths: np.ndarray | None) -> Figure:
+def class_spectra(training: Labels, legend: Legend, wavelengths: np.ndarray | None) -> Figure:
     figure, axes = style.panels(1, 1, 3.6)
     places = training.bands + 1 if wavelengths is None else wavelengths[training.bands]
     gaps = np.flatnonzero(np.diff(training.bands) > 1) + 1
     for index, colour in enumerate(legend.colours):
-        mean = training.spectra[training.members == index].mean(axis=0)
+        mean = training.spectra[training.class_index == index].mean(axis=0)
         x, y = (np.insert(values.astype(float), gaps, np.nan) for values in (places, mean))
         axes[0, 0].plot(x, y, ".-", color=np.divide(colour, 255), lw=0.9, ms=1)
     axes[0, 0].set(xlabel="Band" if wavelengths is None else "Wavelength (nm)", ylabel="Value")

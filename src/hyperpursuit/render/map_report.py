@@ -5,9 +5,9 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from hyperpursuit.core.labels import Training
+from hyperpursuit.core.labels import Labels
 from hyperpursuit.core.legend import Legend
-from hyperpursuit.render import map_figures as classification
+from hyperpursuit.render import map_figures
 from hyperpursuit.render.page import Block, Exhibit, fill, render_page
 from hyperpursuit.render.style import render
 from hyperpursuit.render.tables import to_markdown
@@ -31,7 +31,7 @@ def classification_report(
     summary: Summary,
     preview: np.ndarray,
     legend: Legend,
-    training: Training,
+    training: Labels | None,
     wavelengths: np.ndarray | None,
 ) -> str:
     """Return one HTML file with the map, the accuracy, the confusion matrix and the spectra."""
@@ -40,7 +40,7 @@ def classification_report(
         "map": Exhibit(
             "Map",
             "White is nodata, and black is rejected. A large scene is shown thinned.",
-            _png(partial(classification.class_map, preview, legend)),
+            _png(partial(map_figures.class_map, preview, legend)),
         ),
         "classes": Exhibit(
             "Classes",
@@ -58,11 +58,12 @@ def classification_report(
             f"Pixels by true class (rows) and mapped class (columns), in the {scored['kind']}.",
             markdown=to_markdown(matrix),
         )
-    blocks["spectra"] = Exhibit(
-        "Class spectra",
-        "The mean of each class's training pixels, as stored. Gaps are dropped bands.",
-        _png(partial(classification.class_spectra, training, legend, wavelengths)),
-    )
+    if training:
+        blocks["spectra"] = Exhibit(
+            "Class spectra",
+            "The mean of each class's training pixels, as stored. Gaps are dropped bands.",
+            _png(partial(map_figures.class_spectra, training, legend, wavelengths)),
+        )
     markdown = fill(_PAGE, facts=map_facts(summary), blocks=blocks)
     return render_page(f"Class map of {summary['scene']['path']}", markdown, blocks)
 

@@ -70,6 +70,20 @@ def render(
     return files
 
 
+def shown(plot: Callable[..., Figure], *arguments: Any) -> Figure:
+    """Return a figure in our style that Jupyter shows, although pyplot does not know it."""
+    with mpl.style.context(_SETTINGS, after_reset=True):
+        figure = plot(*arguments)
+    figure.__class__ = _Shown
+    return figure
+
+
+class _Shown(Figure):
+    def _repr_png_(self) -> bytes:
+        self.savefig(buffer := io.BytesIO(), format="png", dpi=120)
+        return buffer.getvalue()
+
+
 def panels(
     rows: int, columns: int, height: float, width: float = WIDE, **options: Any
 ) -> tuple[Figure, np.ndarray]:

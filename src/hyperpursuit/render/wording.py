@@ -1,13 +1,31 @@
 """Put the summaries of the commands into words, for the terminal and for the page."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from hyperpursuit.core.settings import METHODS
-from hyperpursuit.io.signature import band_ranges
+from tabulate import tabulate
+
+from hyperpursuit.core.bands import band_ranges
+from hyperpursuit.core.presets import METHODS
 
 Summary = Mapping[str, Any]
 Facts = list[tuple[str, str]]
+
+
+def scene_text(scene: Summary) -> str:
+    return _columns(scene_facts(scene))
+
+
+def map_text(summary: Summary) -> str:
+    written = [("Wrote", ", ".join(summary["outputs"]))] if summary.get("outputs") else []
+    return f"{_columns(map_facts(summary) + written)}\n\n{_columns(class_rows(summary))}"
+
+
+def _columns(rows: Sequence[Sequence[str]]) -> str:
+    """Set out two columns of text, and then any of numbers."""
+    sides = ["left", "left", *["right"] * (len(rows[0]) - 2)]
+    lines = [[" ".join(cell.splitlines()) for cell in row] for row in rows]
+    return tabulate(lines, tablefmt="plain", disable_numparse=True, colalign=sides)
 
 
 def scene_facts(scene: Summary) -> Facts:
@@ -63,22 +81,19 @@ def class_rows(summary: Summary) -> list[list[str]]:
 
 
 def _method_facts(method: Summary) -> Facts:
-    facts = [("Method", f"{method['name']}: {METHODS[method['name']]}")]
+    """Hyperparameters are for the JSON: a user cannot act on them."""
+    facts = [("Method", f"{method['name']}: {METHODS[method['name']].description}")]
     if method["name"] != "auto":
         parts = [f"{method['features']} features", f"{method['covariance']} covariances"]
         parts += [f"threshold {method['threshold']:g}"] if method["threshold"] else []
         return [*facts, ("Settings", ", ".join(parts + ["ECHO"] * method["echo"]))]
-    shapes = "; ".join(
-        f"{s['n_features']} features, {s['own_share']:.0%} own scatter, ridge {s['ridge']:.2g}"
-        for s in method["shapes"]
-    )
-    steps = method["smoothing_steps"]
-    used = f"{steps} step(s) of smoothing" if steps else "none"
-    used += f", pull of nearby labels {method['label_pull']:g}" if method["label_pull"] else ""
-    if not method["spatial"]:
-        used = f"none in mapping; {method['adopted_pixels']:,} joined the training pixels"
-    how = "by spatially blocked validation" if method["validated"] else "defaults: too few labels"
-    return [*facts, ("Picked", how), ("Ellipsoids", shapes), ("Neighbours", used)]
+    if method["smoothing_steps"]:
+        facts += [
+            ("Neighbours", "used, so objects of a pixel or two may be lost (`spatial=False`)")
+        ]
+    if not method["validated"]:
+        facts += [("Note", "The labels are too few to tune the method. Label more places.")]
+    return facts
 
 
 def _accuracy_facts(summary: Summary) -> Facts:
@@ -86,7 +101,7 @@ def _accuracy_facts(summary: Summary) -> Facts:
     if scored is None:
         reason = summary.get("no_estimate")
         return (
-            [("Accuracy", f"no estimate: {reason}. Label more, or give --test.")] if reason else []
+            [("Accuracy", f"no estimate: {reason}. Label more, or give `test`.")] if reason else []
         )
     test = scored["kind"] == "test"
     source = "test labels" if test else "an ESTIMATE by spatially blocked cross-validation:"

@@ -6,10 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import linalg
 
-from hyperpursuit.core.matrices import SINGULAR_SHARE
 from hyperpursuit.core.statistics import ClassStatistics
-from hyperpursuit.kernels.compiled import kernel
-from hyperpursuit.kernels.pursuit import factor_row
+from hyperpursuit.kernels.pursuit import candidate_moments, solve_regular
 
 CANDIDATE_SETS = ("average", "multispec", "full")
 
@@ -31,14 +29,14 @@ def group_candidates(statistics: ClassStatistics, start: int, stop: int, kind: s
     if kind != "average" and stop - start > 1:
         regular = [
             (statistics.regularised or count > len(block))
-            and _solve_regular(block.copy(), np.zeros(len(block)))
+            and solve_regular(block.copy(), np.zeros(len(block)))
             for block, count in zip(blocks, statistics.counts, strict=True)
         ]
         for place, (i, j) in enumerate(pairs, start=1):
             if not (regular[i] and regular[j]):
                 continue
             gap = means[j] - means[i]
-            if gap.any() and _solve_regular(blocks[i] + blocks[j], gap):
+            if gap.any() and solve_regular(blocks[i] + blocks[j], gap):
                 vectors[place] = gap
             if kind == "full":
                 ratios, axes = linalg.eigh(blocks[i], blocks[j], check_finite=False)
@@ -48,39 +46,3 @@ def group_candidates(statistics: ClassStatistics, start: int, stop: int, kind: s
     if kind != "average":
         moments = np.concatenate([moments, [means, np.einsum("cii->ci", blocks)]], axis=2)
     return Candidates(columns, moments)
-
-
-@kernel
-def _solve_regular(matrix: np.ndarray, vector: np.ndarray) -> bool:
-    """Overwrite `vector` with matrix⁻¹·vector, spoiling `matrix`. False if it is singular."""
-    for r in range(len(vector)):
-        if factor_row(matrix, vector, r, SINGULAR_SHARE) == 0:
-            return False
-    for r in range(len(vector) - 1, -1, -1):
-        vector[r] *= matrix[r, r]
-        for s in range(r):
-            vector[s] -= matrix[r, s] * vector[r]
-    return True
-
-
-@kernel
-def candidate_moments(
-    means: np.ndarray, covariances: np.ndarray, start: int, vectors: np.ndarray
-) -> np.ndarray:
-    """Return aᵀm and aᵀΣa, shaped (2, classes, candidates), for columns a on bands from `start`."""
-    width, count = vectors.shape
-    moments = np.zeros((2, len(means), count))
-    product = np.empty(width)
-    for c in range(len(means)):
-        for n in range(count):
-            product[:] = 0
-            for b in range(width):
-                weight, row = vectors[b, n], covariances[c, start + b, start:]
-                # Σ is symmetric: each entry left of the diagonal counts twice.
-                for e in range(np.uintp(b)):
-                    product[e] += 2 * weight * row[e]
-                product[b] += weight * row[b]
-            for b in range(width):
-                moments[0, c, n] += vectors[b, n] * means[c, start + b]
-                moments[1, c, n] += vectors[b, n] * product[b]
-    return moments

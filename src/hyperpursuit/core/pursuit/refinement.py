@@ -5,12 +5,11 @@ from itertools import pairwise
 import numpy as np
 from scipy import optimize
 
-from hyperpursuit.core.pursuit.candidates import candidate_moments
-from hyperpursuit.core.pursuit.search import Grouping
 from hyperpursuit.core.statistics import ClassStatistics
 from hyperpursuit.kernels.pursuit import (
     TIE,
     best_candidate,
+    candidate_moments,
     new_state,
     set_row,
 )
@@ -20,10 +19,12 @@ _POWELL_TOLERANCE = 1e-3
 _MIN_SWEEP_GAIN = 0.01
 
 
-def refined(statistics: ClassStatistics, grouping: Grouping) -> Grouping:
+def refined(
+    statistics: ClassStatistics, bounds: tuple[int, ...], score: float, weights: np.ndarray
+) -> tuple[float, np.ndarray]:
     """Maximise J over each group's weights in turn by Powell's method, until gains are small."""
     means, covariances = statistics.means, statistics.covariances
-    edges, score, weights = np.array(grouping.edges), grouping.score, grouping.weights.copy()
+    edges, weights = np.array(bounds), weights.copy()
     state = new_state(len(means), len(edges) - 1, len(weights))
     for g in range(len(edges) - 1):
         set_row(state, means, covariances, edges, weights, g)
@@ -36,7 +37,7 @@ def refined(statistics: ClassStatistics, grouping: Grouping) -> Grouping:
     before = 0.0
     while score > before * (1 + _MIN_SWEEP_GAIN):
         before = score
-        for g, (start, stop) in enumerate(pairwise(grouping.edges)):
+        for g, (start, stop) in enumerate(pairwise(bounds)):
             if stop - start == 1:
                 continue
             options = {"xtol": _POWELL_TOLERANCE, "ftol": _POWELL_TOLERANCE}
@@ -46,4 +47,4 @@ def refined(statistics: ClassStatistics, grouping: Grouping) -> Grouping:
             if -found.fun > score * (1 + TIE):
                 score, weights[start:stop] = -found.fun, found.x / np.sqrt((found.x**2).sum())
                 set_row(state, means, covariances, edges, weights, g)
-    return Grouping(grouping.edges, float(score), weights)
+    return float(score), weights

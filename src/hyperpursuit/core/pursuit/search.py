@@ -1,4 +1,4 @@
-"""The search over ways to cut the bands into groups."""
+"""The search over ways to cut the bands into groups, one for each feature."""
 
 from collections.abc import Iterable
 from itertools import pairwise
@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hyperpursuit.core.matrices import unit_rows
 from hyperpursuit.core.pursuit.candidates import Candidates, group_candidates
 from hyperpursuit.core.statistics import ClassStatistics
+from hyperpursuit.errors import InputError, SingularCovarianceError
 from hyperpursuit.kernels.pursuit import TIE, ascend, new_state
 
 # Group g holds bands edges[g] … edges[g + 1] − 1.
@@ -24,6 +26,58 @@ class Grouping(NamedTuple):
     edges: Edges
     score: float
     weights: np.ndarray
+
+
+class Pursuit(NamedTuple):
+    """The features as unit rows, each group's first band and one past its last, and J."""
+
+    components: np.ndarray
+    groups: np.ndarray
+    projection_index: float
+
+
+def pursue(
+    statistics: ClassStatistics,
+    count: int | None,
+    search: str = "top-down",
+    candidates: str = "multispec",
+    refine: bool = False,
+) -> Pursuit:
+    """Find `count` groups and their weights. None stops at the first small gain."""
+    limit, n_bands = int(count or statistics.max_rank), len(statistics.bands)
+    if limit > n_bands:
+        raise InputError(
+            f"Only {n_bands} band(s) vary, too few for {limit} features. Ask for fewer."
+        )
+    if limit > statistics.max_rank:
+        raise statistics.refusal(int(statistics.counts.argmin()), limit)
+    found = Search(statistics, candidates).run(
+        limit, hybrid=search == "hybrid", stop_on_small_gain=count is None
+    )
+    k = len(found.edges) - 1
+    if found.score == 0 or k < (count or k):
+        _refuse_lowest_rank(statistics, count or k)
+    if refine:
+        from hyperpursuit.core.pursuit.refinement import refined  # Slow to import.
+
+        found = Grouping(found.edges, *refined(statistics, *found))
+    rows = np.zeros((k, n_bands))
+    for row, (start, stop) in zip(rows, pairwise(found.edges), strict=True):
+        row[start:stop] = found.weights[start:stop]
+    inner_edges = statistics.bands[list(found.edges[1:-1])].tolist()
+    groups = np.array(list(pairwise([0, *inner_edges, statistics.n_input_bands])))
+    return Pursuit(statistics.in_input_bands(unit_rows(rows)), groups, found.score)
+
+
+def _refuse_lowest_rank(statistics: ClassStatistics, k: int) -> None:
+    """Explain why no k features keep every class regular and every pair apart."""
+    ranks = np.linalg.matrix_rank(statistics.covariances, hermitian=True)
+    if ranks.min() == len(statistics.bands):
+        raise SingularCovarianceError(
+            f"No {k} feature(s) tell every pair of classes apart. Check that no two classes "
+            "hold the same samples, and that no bands are near copies."
+        )
+    raise statistics.refusal(int(ranks.argmin()), k)
 
 
 def even_edges(n_bands: int, k: int) -> Edges:

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 from scipy import linalg
 
-from hyperpursuit.auto.fit import Recipe, fit_auto
-from hyperpursuit.core.labels import gather_training
+from hyperpursuit.auto.fit import Design, fit_auto
+from hyperpursuit.core.labels import gather_training, labels_at
 from hyperpursuit.core.mapping import class_numbers
-from hyperpursuit.core.scene import ArrayImage
+from hyperpursuit.core.scene import Scene
 from hyperpursuit.splits import LabelledCube, Split
 from hyperpursuit.studies.comparison import names, peers
 from hyperpursuit.studies.comparison.cases import draw_case
@@ -27,18 +27,18 @@ def _principal_components(
     return vectors.T / spectra.std(axis=0) / np.sqrt(4 * values[-1]), values / (4 * values[-1])
 
 
-_FULL = Recipe()
-*_WEAKER, (_FEATURE_STEPS, _POSTERIOR_STEPS, _PULL) = _FULL.levels
-# Each part that is taken out, and the recipe without it.
+_FULL = Design()
+*_WEAKER, (_FEATURE_STEPS, _POSTERIOR_STEPS, _PULL) = _FULL.candidates
+# Each part that is taken out, and the design without it.
 ABLATIONS = {
-    "noise ordering": Recipe(reduction=_principal_components),
-    "heavy tails": Recipe(degrees=1e6),
-    "mixing of shapes": Recipe(mixed=1),
-    "smoothing of features": Recipe(levels=[_WEAKER[0], (0, _POSTERIOR_STEPS, _PULL)]),
-    "smoothing of posteriors": Recipe(levels=[*_WEAKER, (_FEATURE_STEPS, 0, _PULL)]),
-    "pull of labels": Recipe(levels=[*_WEAKER, (_FEATURE_STEPS, _POSTERIOR_STEPS, 0)]),
-    "validation of neighbours": Recipe(levels=_FULL.levels[-1:]),
-    names.ADOPTION: Recipe(adopt_above=1),
+    "noise ordering": Design(reduction=_principal_components),
+    "heavy tails": Design(degrees=1e6),
+    "mixing of shapes": Design(mixed=1),
+    "smoothing of features": Design(candidates=[_WEAKER[0], (0, _POSTERIOR_STEPS, _PULL)]),
+    "smoothing of posteriors": Design(candidates=[*_WEAKER, (_FEATURE_STEPS, 0, _PULL)]),
+    "pull of labels": Design(candidates=[*_WEAKER, (_FEATURE_STEPS, _POSTERIOR_STEPS, 0)]),
+    "validation of neighbours": Design(candidates=_FULL.candidates[-1:]),
+    names.ADOPTION: Design(pseudo_label_above=1),
 }
 
 
@@ -75,14 +75,16 @@ def _peer_maps(scene: LabelledCube, split: Split, seed: int) -> Maps:
 
 
 def _auto_maps(scene: LabelledCube, split: Split) -> Maps:
-    image = ArrayImage(scene.cube)
-    training = gather_training(image, split.train, scene.labels.flat[split.train])[0]
+    image = Scene(scene.cube)
+    training = gather_training(
+        image, labels_at(image.shape, split.train, scene.labels.flat[split.train])
+    )[0]
     variants = {names.AUTO: (_FULL, True), names.PER_PIXEL: (_FULL, False)}
     variants |= {
-        f"without {part}": (recipe, part != names.ADOPTION) for part, recipe in ABLATIONS.items()
+        f"without {part}": (design, part != names.ADOPTION) for part, design in ABLATIONS.items()
     }
-    for name, (recipe, spatial) in variants.items():
-        model = fit_auto(image, training, spatial, recipe)[0]
-        yield name, class_numbers(model, image, training.seeds, training.classes)
+    for name, (design, spatial) in variants.items():
+        model = fit_auto(image, training, spatial, design)
+        yield name, class_numbers(model, image, training)
         if name == names.AUTO:
-            yield names.APPLIED, class_numbers(model, image, None, training.classes)
+            yield names.APPLIED, class_numbers(model, image)

@@ -1,15 +1,14 @@
-"""Fit Pearson VII classes, whose one shape is shared, by maximum likelihood."""
+"""The classifiers of a chain: each fits a distribution to every class."""
 
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import ArrayLike
-from scipy import optimize, special
+from scipy import special
 
 from hyperpursuit.core.matrices import regular_whitener
-from hyperpursuit.core.scores import ClassScores, moment_scores
+from hyperpursuit.core.presets import Chain
+from hyperpursuit.core.scores import ClassScores, moment_scores, student_t
 from hyperpursuit.core.statistics import ClassStatistics, Regulariser
-from hyperpursuit.elliptical import PearsonVII
 
 # From Cauchy's tails to ones that cannot be told from normal.
 _DEGREES = (1.0, 1000.0)
@@ -18,17 +17,20 @@ _MAX_ROUNDS = 100
 _SETTLED = 1e-4
 
 
-def pearson_scores(
-    statistics: ClassStatistics, priors: ArrayLike | None, regulariser: Regulariser | None
-) -> ClassScores:
-    """Return the fitted classes.
+def _by_moments(statistics: ClassStatistics, chain: Chain) -> ClassScores:
+    """Give each class its sample's mean and covariance. With the normal form, this is QDA."""
+    return moment_scores(statistics, chain.priors, chain.form)
+
+
+def _student_t(statistics: ClassStatistics, chain: Chain) -> ClassScores:
+    """Fit Student t classes, which share their degrees of freedom, by maximum likelihood.
 
     Without a regulariser, EM fits the centres and scatters too. With one, its matrices stand,
     and only their scale and the shape are fitted: to held-out distances, since a few samples
     lie far closer to their own ellipsoid than fresh ones do.
     """
-    scores, n = moment_scores(statistics, priors), len(statistics.bands)
-    if regulariser is not None:
+    scores, n = moment_scores(statistics, chain.priors), len(statistics.bands)
+    if (regulariser := chain.regulariser) is not None:
         degrees, scale = _fit_radii(_held_out_distances(statistics, scores, regulariser), n)
     else:
         previous = np.full(len(scores.means), np.inf)
@@ -40,13 +42,15 @@ def pearson_scores(
             if updated is None or np.all(abs(scores.intercepts - previous) < _SETTLED):
                 break
             previous, scores = scores.intercepts, updated
-    form = PearsonVII((degrees + n) / 2)
-    return replace(scores, whiteners=scores.whiteners / np.sqrt(scale), form=form)
+    return replace(scores, whiteners=scores.whiteners / np.sqrt(scale), form=student_t(n, degrees))
+
+
+CLASSIFIERS = {"gaussian": _by_moments, "elliptical": _by_moments, "student-t": _student_t}
 
 
 def _own_distances(groups: list[np.ndarray], scores: ClassScores) -> list[np.ndarray]:
-    laws = zip(groups, scores.means, scores.whiteners, strict=True)
-    return [np.sum(((group - mean) @ whitener.T) ** 2, axis=1) for group, mean, whitener in laws]
+    classes = zip(groups, scores.means, scores.whiteners, strict=True)
+    return [np.sum(((group - mean) @ whitener.T) ** 2, axis=1) for group, mean, whitener in classes]
 
 
 def _reweighted(
@@ -80,6 +84,8 @@ def _held_out_distances(
 
 def _fit_radii(squares: np.ndarray, n: int) -> tuple[float, float]:
     """Return the degrees of freedom ν and the scale s under which u² = squares/s is likeliest."""
+
+    from scipy import optimize  # Slow to import.
 
     def loss(logs: np.ndarray) -> tuple[float, np.ndarray]:
         degrees, scale = np.exp(logs[0]), np.exp(logs.sum())

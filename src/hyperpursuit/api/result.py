@@ -1,0 +1,197 @@
+"""What `classify` and `apply` return."""
+
+import html
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from hyperpursuit.api.summary import Summary
+from hyperpursuit.core.echo import EchoStep
+from hyperpursuit.core.labels import Labels
+from hyperpursuit.core.mapping import map_strips
+from hyperpursuit.core.model import Model
+from hyperpursuit.core.scene import Scene
+from hyperpursuit.errors import InputError
+from hyperpursuit.io.arrays import data_array
+from hyperpursuit.io.atomic import check_outputs, write_together
+from hyperpursuit.io.formats import FilePath
+from hyperpursuit.io.geotiff import decoded
+from hyperpursuit.io.map_files import (
+    Mapped,
+    collect_map,
+    map_files,
+    map_outputs,
+    remove_stale_companions,
+)
+from hyperpursuit.io.model_file import model_bytes
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+@dataclass(eq=False, repr=False)
+class Result:
+    """A class map, the model that made it, and its accuracy. `print` it for a summary.
+
+    The map is held compressed, and becomes an array only when `map` is asked for.
+
+    Attributes
+    ----------
+    map : ndarray of shape (rows, columns)
+        Your class numbers, and 0 where there is no data or a pixel is rejected.
+    confidence : ndarray of shape (rows, columns), or None
+        The probability of each pixel's class, and NaN where there is no data. ECHO has none.
+    accuracy : dict or None
+        On the test labels, or else estimated: `overall`, `average`, `kappa` and more.
+    model : Model
+    scene : Scene
+    summary : dict
+        All that `--json` prints.
+
+    Examples
+    --------
+    >>> result = hp.classify("scene.tif", "train.tif", test="test.tif")
+    >>> result.map.shape, result.accuracy.overall
+    ((20, 30), 1.0)
+    """
+
+    model: Model
+    scene: Scene
+    summary: Summary
+    _mapped: Mapped
+    _training: Labels | None
+    _inputs: Sequence[Path]
+
+    @cached_property
+    def map(self) -> np.ndarray:
+        return decoded(self._mapped.classes)
+
+    @cached_property
+    def confidence(self) -> np.ndarray | None:
+        return None if isinstance(self.model.spatial, EchoStep) else decoded(self._confidence)
+
+    @property
+    def accuracy(self) -> Summary | None:
+        return self.summary["accuracy"] and Summary(self.summary["accuracy"])
+
+    def save(
+        self,
+        out: FilePath | None = None,
+        *,
+        confidence: FilePath | None = None,
+        save_model: FilePath | None = None,
+        report: FilePath | None = None,
+    ) -> list[Path]:
+        """Write the files that are named: all of them, or none.
+
+        Parameters
+        ----------
+        out, confidence, save_model, report : path, optional
+            As for `classify`.
+
+        Returns
+        -------
+        list of Path
+
+        Examples
+        --------
+        >>> [file.name for file in hp.classify(cube, labels).save("map.tif")]
+        ['map.tif', 'map.tif.aux.xml']
+        """
+        echo = isinstance(self.model.spatial, EchoStep)
+        check_result_outputs(out, confidence, [save_model, report], self._inputs, echo)
+        files = map_files(Path(out), self._mapped, self.model.legend) if out else {}
+        if confidence:
+            files[Path(confidence)] = self._confidence
+        if save_model:
+            files[Path(save_model)] = model_bytes(self.model)
+        if report:
+            files[Path(report)] = self._page().encode(errors="replace")
+        write_together(files)
+        remove_stale_companions(out, confidence)
+        return sorted(files)
+
+    def plot(self) -> "Figure":
+        """Draw the map and its legend.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+
+        Examples
+        --------
+        >>> hp.classify(cube, labels).plot().savefig("map.png")
+        """
+        from hyperpursuit.render import map_figures, style  # Slow to import.
+
+        return style.shown(map_figures.class_map, self._mapped.preview, self.model.legend)
+
+    def to_xarray(self, layer: str = "map") -> Any:
+        """Return the map on the scene's grid. This needs xarray.
+
+        Parameters
+        ----------
+        layer : {"map", "confidence"}
+
+        Returns
+        -------
+        xarray.DataArray
+            With the coordinates `y` and `x`, and the CRS where rioxarray looks for it.
+
+        Examples
+        --------
+        >>> hp.classify("scene.tif", "train.tif").to_xarray().x.values[:2].tolist()
+        [365015.0, 365045.0]
+        """
+        if layer == "map":
+            legend = self.model.legend
+            array = data_array(self.map, self.scene, "class", 0)
+            return array.assign_attrs(class_numbers=legend.numbers, class_names=legend.titles)
+        if layer != "confidence" or self.confidence is None:
+            raise InputError(f'This result has no layer {layer!r}. Ask for "map".')
+        return data_array(self.confidence, self.scene, layer, np.nan)
+
+    def __str__(self) -> str:
+        return str(self.summary)
+
+    def __repr__(self) -> str:
+        return f"<Result of {self.model!r} on {self.scene!r}>"
+
+    def _repr_html_(self) -> str:
+        # In a frame, so that the page's style and the notebook's leave each other alone.
+        page = html.escape(self._page())
+        return (
+            f'<div><iframe srcdoc="{page}" style="width:100%;height:44em;border:0"></iframe></div>'
+        )
+
+    @cached_property
+    def _confidence(self) -> bytes:
+        """Mapping again is cheaper, on the whole, than keeping what is seldom wanted."""
+        strips = map_strips(self.model, self.scene, self._training, confidence=True)
+        legend = self.model.legend
+        return self._mapped.confidence or collect_map(strips, self.scene, legend).confidence
+
+    def _page(self) -> str:
+        from hyperpursuit.render.map_report import classification_report  # Slow to import.
+
+        return classification_report(
+            self.summary, self._mapped.preview, self.model.legend, self._training,
+            self.scene.wavelengths,
+        )  # fmt: skip
+
+
+def check_result_outputs(
+    out: FilePath | None,
+    confidence: FilePath | None,
+    others: Sequence[FilePath | None],
+    inputs: Sequence[Path],
+    echo: bool,
+) -> None:
+    """Refuse outputs that cannot be written. Commands call this before any work."""
+    if echo and confidence:
+        raise InputError("ECHO classifies fields, and has no posteriors. Drop `confidence`.")
+    check_outputs([*map_outputs(out, confidence), *(Path(p) for p in others if p)], inputs)
