@@ -1,12 +1,22 @@
+import hashlib
+import json
+import struct
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 import rasterio
-from conftest import needs_samples
+from conftest import needs_samples, write_envi, write_tiff
 from numpy.testing import assert_array_equal
-from scipy.io import loadmat
+from scipy.io import loadmat, savemat
 
-from hyperpursuit import load_indian_pines
+import hyperpursuit
+from hyperpursuit import InputError, load_indian_pines, open_scene
+from hyperpursuit.cli.main import main
 from hyperpursuit.core.damage import band_axis_of, is_damaged, mended
+from hyperpursuit.io.indian_pines import INDIAN_PINES, read_scene
+from hyperpursuit.repair import repair
 
 
 @pytest.fixture(scope="module")
@@ -134,3 +144,84 @@ def test_clean_scenes_that_lack_the_byte_by_chance_are_not_called_damaged():
     assert not is_damaged(sent_as_text(rng.integers(256, size=9999, dtype=np.uint8)))
     assert not is_damaged(np.r_[rng.integers(1000, 1500, 9999), rng.integers(1900, 2500, 9999)] * 2)
     assert not is_damaged(sent_as_text(mixtures()) / 7)
+
+
+def read_back(path):
+    if path.suffix == ".mat":
+        return loadmat(path)["pines"]
+    return np.load(path) if path.suffix == ".npy" else open_scene(path).read()
+
+
+@pytest.mark.parametrize("suffix", [".mat", ".npy", ".tif"])
+def test_the_command_mends_a_copy_and_then_finds_it_intact(suffix, tmp_path, capsys):
+    clean = mixtures()
+    damaged, out = sent_as_text(clean), tmp_path / f"mended{suffix}"
+    savemat(tmp_path / "copy.mat", {"pines": damaged.astype(float), "labels": np.ones((60, 50))})
+    assert main(["repair", str(tmp_path / "copy.mat"), "--out", str(out), "--json"]) == 0
+    summary = json.loads(capsys.readouterr().out)
+    assert summary["damaged"] and summary["changed"] == np.sum(damaged >> 8 != clean >> 8)
+    assert_array_equal(read_back(out) // 256, clean >> 8)
+    assert main(["repair", str(out), "--out", str(out.with_stem("again"))]) == 0
+    assert "is intact" in capsys.readouterr().out
+    assert_array_equal(read_back(out.with_stem("again")), read_back(out))
+
+
+def test_a_mended_geotiff_keeps_its_place_wavelengths_and_bad_bands(tmp_path):
+    centres, flags = ", ".join(map(str, range(400, 440))), ", ".join("0" + "1" * 39)
+    header = write_envi(
+        tmp_path / "copy.img",
+        sent_as_text(mixtures()),
+        extra=f"wavelength = {{{centres}}}\nbbl = {{{flags}}}\ndata ignore value = -9\n"
+        "map info = {UTM, 1, 1, 500000, 4400000, 20, 20, 16, North, WGS-84}\n",
+    )
+    assert hyperpursuit.repair(header, tmp_path / "mended.tif").changed > 0
+    before, after = hyperpursuit.info(header), hyperpursuit.info(tmp_path / "mended.tif")
+    for key in ("crs", "transform", "wavelengths_nm", "bad_bands", "nodata", "type"):
+        assert after[key] == before[key] and before[key]
+
+
+def test_bands_first_stay_first_except_in_a_geotiff(tmp_path):
+    damaged = sent_as_text(mixtures())
+    result = hyperpursuit.repair(damaged.transpose(2, 0, 1), tmp_path / "mended.tif")
+    assert_array_equal(result.cube.transpose(1, 2, 0), mended(damaged))
+    assert_array_equal(read_back(tmp_path / "mended.tif"), mended(damaged))
+
+
+def test_a_rescaled_copy_is_not_called_intact():
+    result = hyperpursuit.repair(sent_as_text(mixtures()) / 10_000)
+    assert result.changed == 0
+    assert "intact" not in str(result) and "rescaled" in str(result)
+
+
+@pytest.mark.parametrize(("out", "message"), [("copy.npy", "input"), ("mended.png", r"\.mat")])
+def test_a_bad_output_is_refused(out, message, tmp_path):
+    np.save(tmp_path / "copy.npy", mixtures())
+    with pytest.raises(InputError, match=message):
+        hyperpursuit.repair(tmp_path / "copy.npy", tmp_path / out)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_repair_is_a_module_and_a_function_in_either_order(order):
+    steps = ["from hyperpursuit.repair import repair", "hp.repair([[[1, 2]]])"][::order]
+    script = ["import hyperpursuit as hp", *steps, "assert hp.repair.repair is repair"]
+    subprocess.run([sys.executable, "-c", "\n".join(script)], check=True)
+
+
+def test_the_named_tuple_comes_back_as_one(distributed, scene):
+    cube, labels = repair(scene._replace(cube=distributed))
+    assert_array_equal(cube, scene.cube)
+    assert labels is scene.labels
+
+
+@pytest.mark.parametrize("name", ["92AV3C.lan", "site3.tif"])
+def test_purdues_own_file_is_cut_to_the_usual_bands(name, scene, tmp_path):
+    """We lack that file, so this one has the repaired cube's bands and 20 of no use."""
+    whole, path = np.full((145, 145, 220), 1000, "<i2"), tmp_path / name
+    whole[..., [*range(103), *range(108, 149), *range(163, 219)]] = scene.cube
+    if path.suffix == ".tif":
+        write_tiff(path, whole)
+    else:
+        header = struct.pack("<6shh6xii", b"HEAD74", 2, 220, 145, 145).ljust(128, b"\0")
+        path.write_bytes(header + whole.transpose(0, 2, 1).tobytes())
+    entry = {"path": str(path), "sha256": hashlib.sha256(path.read_bytes()).hexdigest()}
+    assert_array_equal(read_scene(INDIAN_PINES | {"cube": entry}).cube, scene.cube)

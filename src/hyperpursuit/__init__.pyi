@@ -1,3 +1,4 @@
+from . import repair as repair
 from .api.classify import apply as apply
 from .api.classify import classify as classify
 from .api.info import info as info

@@ -36,6 +36,11 @@ def build_parser() -> tuple[argparse.ArgumentParser, Mapping[str, argparse.Argum
     apply.add_argument("model", metavar="MODEL", type=Path, help="from classify --save-model")
     _add_mapping(apply)
     _add_scene(command("info", "show a scene's size, type, bands, nodata and georeference"))
+    repair = command("repair", "mend a copy of Indian Pines, or a scene damaged in the same way")
+    repair.add_argument(
+        "--out", metavar="FILE", type=Path, required=True, help=".mat, .npy or .tif"
+    )
+    _add_scene(repair)
     replicate = command("replicate", "rebuild the two papers' figures and tables in a folder")
     replicate.add_argument("folder", metavar="DIR", type=Path, help="made if need be")
     replicate.add_argument(

@@ -29,10 +29,10 @@ def is_damaged(values: np.ndarray) -> bool:
     if not holds_counts(values):
         return False
     counts = values[np.isfinite(values)] if values.dtype.kind == "f" else values.ravel("K")
-    table = np.zeros(2**16, np.int64)
+    tally = np.zeros(2**16, np.int64)
     for start in range(0, counts.size, 2**20):
-        table += np.bincount(counts[start : start + 2**20].astype(int) & 0xFFFF, minlength=2**16)
-    table = table.reshape(256, 256)
+        tally += np.bincount(counts[start : start + 2**20].astype(int) & 0xFFFF, minlength=2**16)
+    table = tally.reshape(256, 256)
     high, low = table.sum(axis=1), table.sum(axis=0)
     if high[LOST_BYTE] or low[LOST_BYTE] or not high[1:].any():
         return False

@@ -112,6 +112,8 @@ class Scene:
         Ground control points and rational polynomials, as rasterio's `open` takes them.
     class_names, class_colours : dict
         Of a raster of labels, by class number.
+    variable : str or None
+        The array's name in a MATLAB file.
 
     Attributes
     ----------
@@ -138,6 +140,7 @@ class Scene:
     control: Mapping[str, Any] = field(default_factory=dict)
     class_names: Mapping[int, str] = field(default_factory=dict)
     class_colours: Mapping[int, Sequence[int]] = field(default_factory=dict)
+    variable: str | None = None
 
     def __repr__(self) -> str:
         rows, columns, bands = self.shape

@@ -1,4 +1,4 @@
-"""Read a labelled scene from NumPy files."""
+"""Indian Pines, and other labelled cubes whose files are known by their checksums."""
 
 import hashlib
 import io
@@ -28,6 +28,8 @@ INDIAN_PINES = {
 }
 # Of the repaired cube's values, as little-endian 16-bit counts, row by row and pixel by pixel.
 REPAIRED_SHA256 = "91132b70a5c3ca6a6cf02b720a040948b0d3d3981948e03b3360e05936f2844f"
+# Purdue's own file has 220 bands. The usual 200 leave out these, where water vapour absorbs.
+_WATER_BANDS = np.r_[104:109, 150:164, 220] - 1
 
 
 def load_indian_pines(repaired: bool = True) -> LabelledCube:
@@ -72,8 +74,13 @@ def _repaired_cube() -> np.ndarray:
 
 
 def read_scene(files: Mapping[str, Mapping[str, str]]) -> LabelledCube:
-    """Read `files["cube"]` and `files["labels"]`: each a path, sha256 and optional package."""
+    """Read `files["cube"]` and `files["labels"]`: each a path, sha256 and optional package.
+
+    Purdue's own file of Indian Pines, known by its shape and format, is cut to the usual bands.
+    """
     cube, labels = _read_array(**files["cube"]), _read_array(**files["labels"])
+    if cube.shape == (145, 145, 220) and not _is_numpy(files["cube"]["path"]):
+        cube = np.delete(cube, _WATER_BANDS, axis=2)
     if cube.ndim != 3 or labels.shape != cube.shape[:2]:
         raise InputError(
             f"The cube has the shape {cube.shape} and the labels {labels.shape}. "
@@ -98,4 +105,14 @@ def _read_array(path: str, sha256: str, package: str | None = None) -> np.ndarra
             f"{file} has the sha256 {found}, not {sha256}. Restore the file, or update the "
             "checksum if you meant to change it."
         )
-    return np.load(io.BytesIO(content))
+    if _is_numpy(path):
+        return np.load(io.BytesIO(content))
+    from hyperpursuit.io.formats import open_scene  # Slow to import.
+
+    scene = open_scene(file)
+    values = scene.stored(scene.whole)
+    return values[..., 0] if values.shape[2] == 1 else values
+
+
+def _is_numpy(path: str) -> bool:
+    return Path(path).suffix.lower() == ".npy"

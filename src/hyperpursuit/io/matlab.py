@@ -40,7 +40,7 @@ def open_matlab(path: Path, variable: str | None, axes: int, option: str) -> Sce
     cube = array.reshape(
         [array.shape[axis] for axis in _kept_axes(array.shape)] + [1] * (array.ndim == 2)
     )
-    return Scene(cube, "MAT v5", [path])
+    return Scene(cube, "MAT v5", [path], variable=name)
 
 
 class _Reversed:
@@ -76,7 +76,7 @@ def _open_hdf5(path: Path, variable: str | None, axes: int, option: str) -> Scen
         and np.bytes_(item.attrs.get("MATLAB_class", "double")).decode().startswith(_NUMERIC)
     }
     name = _pick(path, shapes, variable, axes, option)
-    return Scene(_Reversed(path.absolute(), name), "MAT v7.3", [path])
+    return Scene(_Reversed(path.absolute(), name), "MAT v7.3", [path], variable=name)
 
 
 def _kept_axes(shape: tuple[int, ...]) -> list[int]:
