@@ -157,7 +157,7 @@ properties:
           layer: { $ref: "#/$defs/text" }
           class_field: { $ref: "#/$defs/text" }
           train: { type: integer, minimum: 3, maximum: 100000 }
-          classes: { type: array, items: { $ref: "#/$defs/label" }, minItems: 2, uniqueItems: true }
+          classes: { type: array, items: { type: integer, minimum: 0 }, minItems: 2, uniqueItems: true }
           drop_bands: { type: array, items: { $ref: "#/$defs/label" } }
   comparison:
     type: object

@@ -6,6 +6,7 @@
 # Draw training and test pixels for every split and seed.
 use rule job as draws with:
     input:
+        names=cached(lambda w: "names" if scene_of(w) in PLAN.own_scenes else []),
         scene=cached("scene"),
     output:
         "results/cache/{scene}/experiment{experiment}/draws.pickle",
@@ -172,6 +173,7 @@ use rule job as scene_projections with:
 # Trace accuracy against the number of features.
 use rule job as hughes with:
     input:
+        names=cached(lambda w: "names" if scene_of(w) in PLAN.own_scenes else []),
         scene=cached("scene"),
     output:
         "results/{folder}/hughes.csv",

@@ -47,7 +47,8 @@ use rule job as own_scene with:
             if path.exists() or path.as_posix() in rules.example.output
         ],
     output:
-        "results/cache/{scene}/scene.pickle",
+        scene="results/cache/{scene}/scene.pickle",
+        names="results/cache/{scene}/names.pickle",
     log:
         "logs/{scene}/scene.log",
     wildcard_constraints:

@@ -1,16 +1,22 @@
 """An experiment's training and test pixels for every split and seed, and what is fitted to them."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from hyperpursuit.core.pursuit.result import Pursuit
 from hyperpursuit.errors import InputError
 from hyperpursuit.splits import ClassPlan, LabelledCube, Split, field_split, random_split
 
+if TYPE_CHECKING:
+    from hyperpursuit.core.pursuit.search import Pursuit
+
 # The split's name and the seed.
 Key = tuple[str, int]
+# In place of a number of features: as many as a method finds informative.
+REDUCED = "reduced"
+# Half of a class may train, and the curve of the Hughes effect needs three of those.
+_FEWEST = 6
 
 
 class Draws(NamedTuple):
@@ -40,15 +46,16 @@ def draw(
     seeds: Sequence[int],
     guard: int,
     classes: Sequence[Mapping[str, Any]] = (),
+    names: Mapping[int, str] = {},
     per_class: int = 0,
     train: int | None = None,
 ) -> Draws:
     """Draw both splits for each seed.
 
-    A user's scene lists no `classes`, and asks for `per_class` training pixels instead. `train`
-    replaces every class's training count.
+    A user's scene lists no `classes`, but has `names`, and asks for `per_class` training pixels.
+    `train` replaces every class's training count.
     """
-    classes = classes or own_classes(scene, per_class)
+    classes = classes or own_classes(scene, names, per_class)
     plans = [ClassPlan(**{key: c[key] for key in c if key != "name"}) for c in classes]
     plans = [plan._replace(train=train or plan.train) for plan in plans]
     splits: dict[Key, Split] = {}
@@ -61,20 +68,12 @@ def draw(
     return Draws([c["name"] for c in classes], plans, splits)
 
 
-# The features (DB, DA, PPDB or PPDA), and how many are kept (a number, or REDUCED).
-Chain = tuple[str, str]
-REDUCED = "reduced"
-
-
 class Fit(NamedTuple):
     """Each chain's projection for one draw, from the bands to its final features."""
 
-    matrices: dict[Chain, np.ndarray]
-    pursuit: Pursuit | None = None
-
-
-# Half of a class may train, and the curve of the Hughes effect needs three of those.
-_FEWEST = 6
+    # By the features (DB, DA, PPDB or PPDA), and how many are kept (a number, or REDUCED).
+    matrices: dict[tuple[str, str], np.ndarray]
+    pursuit: "Pursuit | None" = None
 
 
 def _spared(count: int) -> int:
@@ -82,10 +81,10 @@ def _spared(count: int) -> int:
     return max(count // 4, min(count // 2, 10))
 
 
-def own_classes(scene: Any, train: int) -> list[dict[str, Any]]:
+def own_classes(scene: LabelledCube, names: Mapping[int, str], train: int) -> list[dict[str, Any]]:
     """Train on `train` pixels a class, or as many as it can spare; test on all the others."""
-    counts = np.bincount(scene.labels.ravel())
-    for label, name in scene.names.items():
+    counts = np.bincount(scene.labels.ravel(), minlength=max(names) + 1)
+    for label, name in names.items():
         if counts[label] < _FEWEST:
             raise InputError(
                 f"{name} (label {label}) has {counts[label]} pixels, and the comparison needs "
@@ -99,5 +98,5 @@ def own_classes(scene: Any, train: int) -> list[dict[str, Any]]:
             "test": None,
             "train": min(train, _spared(int(counts[label]))),
         }
-        for label, name in scene.names.items()
+        for label, name in names.items()
     ]

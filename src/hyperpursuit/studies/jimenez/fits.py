@@ -1,89 +1,76 @@
-"""Fit the paper's chains of feature extraction, on training pixels only."""
+"""Fit the paper's chains, on training pixels only: the library's, with the preset `PAPER`."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from hyperpursuit.core.decision_boundary import boundary_directions
-from hyperpursuit.core.discriminant import discriminant_directions
-from hyperpursuit.core.pursuit.projection import pursue
-from hyperpursuit.core.statistics import ClassStatistics, class_statistics, shrunk_covariances
+from hyperpursuit.core.chain import (
+    feature_cap,
+    fit_chain,
+    fit_extractor,
+    fit_pursuit,
+    kept_components,
+)
+from hyperpursuit.core.presets import PAPER, Chain
+from hyperpursuit.core.statistics import class_statistics, shrunk_covariances
 from hyperpursuit.splits import LabelledCube
-from hyperpursuit.studies.jimenez.draws import REDUCED, Chain, Draws, Fit, Key
-
-# The paper's DA is the textbook one, without the library's automatic shrinkage.
-_EXTRACTORS: dict[str, Any] = {
-    "DA": partial(discriminant_directions, shrinkage=0),
-    "DB": boundary_directions,
-}
-
-
-class Extraction(NamedTuple):
-    """Which features to extract: `methods` of "DB" and "DA", each reduced and perhaps in full."""
-
-    methods: Sequence[str]
-    keep_all: bool
-    n_features: int
-    eigenvalue_share: float
-    shrinkage: float
-    completion: str = "random"
-    # For DBFE, where a class has too few pixels for it. At 0 such a class is refused.
-    rescue_shrinkage: float = 0
-
-    def statistics(self, X: np.ndarray, y: np.ndarray) -> ClassStatistics:
-        regulariser = partial(shrunk_covariances, shrinkage=self.shrinkage)
-        return class_statistics(X, y, regulariser if self.shrinkage else None)
-
-    def feature_cap(self, y: np.ndarray) -> int:
-        """Return the most features that keep every class regular for the classifier.
-
-        The classifier is never regularised, so this holds under shrinkage too.
-        """
-        return min(self.n_features, int(np.unique(y, return_counts=True)[1].min()) - 1)
-
-    def matrices(self, X: np.ndarray, y: np.ndarray, seed: int) -> dict[Chain, np.ndarray]:
-        """Return each chain's projection, with features as rows."""
-        matrices, statistics = {}, self.statistics(X, y)
-        most = min(self.feature_cap(y), len(statistics.bands))
-        for method in self.methods:
-            own = statistics
-            if method == "DB" and statistics.max_rank < len(statistics.bands):
-                own = self._replace(shrinkage=self.rescue_shrinkage).statistics(X, y)
-            found = _EXTRACTORS[method](own)
-            if self.keep_all:
-                matrices[method, str(self.n_features)] = found.components(
-                    most, self.completion, np.random.RandomState(seed)
-                )
-            count = found.rank if method == "DA" else found.count_for_share(self.eigenvalue_share)
-            matrices[method, REDUCED] = found.components(min(count, most))
-        return matrices
+from hyperpursuit.studies.jimenez.draws import REDUCED, Draws, Fit, Key
 
 
 def fit(
     scene: LabelledCube,
     draws: Draws,
     seeds: Sequence[int],
+    methods: Sequence[str],
+    keep_all: bool,
+    n_features: int,
+    eigenvalue_share: float,
+    shrinkage: float,
+    completion: str = "random",
     pursuit: Mapping[str, Any] | None = None,
-    **settings: Any,
+    rescue_shrinkage: float = 0,
 ) -> dict[Key, Fit]:
-    """Extract features from each draw's bands or, given `pursuit`, from projection pursuit's."""
-    extraction, fits = Extraction(**settings), {}
-    for (name, seed), split in draws.splits.items():
+    """Extract each draw's features by `methods`, "DB" and "DA", after `pursuit` if it is given.
+
+    Each method gives its reduced features and, with `keep_all`, the paper's `n_features` too.
+    Where a class has too few pixels for DB, it uses `rescue_shrinkage`, or is refused if that is 0.
+    """
+    chain = replace(PAPER, max_features=n_features, eigenvalue_share=eigenvalue_share)
+    chain = _shrunk(replace(chain, completion=completion, **pursuit or {}), shrinkage)
+    fits = {}
+    for (split, seed), pixels in draws.splits.items():
         if seed not in seeds:
             continue
-        X, y = scene.samples(split.train)
-        if pursuit is None:
-            fits[name, seed] = Fit(extraction.matrices(X, y, seed))
-            continue
-        count = min(extraction.feature_cap(y), X.shape[1])
-        found = pursue(extraction.statistics(X, y), count, **pursuit)
-        matrices = {
-            (f"PP{method}", kept): matrix @ found.components
-            for (method, kept), matrix in extraction.matrices(
-                X @ found.components.T, y, seed
-            ).items()
-        }
-        fits[name, seed] = Fit(matrices, found)
+        X, y = scene.samples(pixels.train)
+        statistics, groups, matrices = class_statistics(X, y, chain.regulariser), None, {}
+        if pursuit:  # One search serves every method that follows it.
+            groups = fit_pursuit(chain, statistics)
+            X = X @ groups.components.T
+            statistics = class_statistics(X, y, chain.regulariser)
+        for method in methods:
+            own = replace(chain, extractor=method.lower(), random_state=np.random.RandomState(seed))
+            if method == "DB" and statistics.max_rank < len(statistics.bands):
+                rescued = class_statistics(X, y, _shrunk(own, rescue_shrinkage).regulariser)
+                found = fit_extractor(own, rescued)
+            else:
+                found = fit_extractor(own, statistics)
+            counts = {str(n_features): feature_cap(own, statistics)} if keep_all else {}
+            for kept, count in [*counts.items(), (REDUCED, None)]:
+                matrix = kept_components(replace(own, features=count), found)
+                name = f"PP{method}" if groups else method
+                matrices[name, kept] = matrix @ groups.components if groups else matrix
+        fits[split, seed] = Fit(matrices, groups)
     return fits
+
+
+def ml_labels(X: np.ndarray, y: np.ndarray, pixels: np.ndarray) -> np.ndarray:
+    """Train the paper's ML classifier, and return the label that it gives each pixel."""
+    return np.unique(y)[fit_chain(PAPER, X, y)[1].classify(pixels)]
+
+
+def _shrunk(chain: Chain, shrinkage: float) -> Chain:
+    regulariser = partial(shrunk_covariances, shrinkage=shrinkage) if shrinkage else None
+    return replace(chain, regulariser=regulariser)

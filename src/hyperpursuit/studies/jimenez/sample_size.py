@@ -6,10 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from hyperpursuit.core.scores import gaussian_labels
 from hyperpursuit.splits import LabelledCube
 from hyperpursuit.studies.jimenez.draws import draw, own_classes
-from hyperpursuit.studies.jimenez.fits import fit
+from hyperpursuit.studies.jimenez.fits import fit, ml_labels
 
 
 def hughes(
@@ -19,7 +18,7 @@ def hughes(
     n_bands, rows = scene.cube.shape[2], []
     if "classes" not in plan:
         # On a user's scene: what its smallest class can give, a half of that, and a quarter.
-        most = min(entry["train"] for entry in own_classes(scene, plan["per_class"]))
+        most = min(entry["train"] for entry in own_classes(scene, plan["names"], plan["per_class"]))
         train = sorted({max(3, most // part) for part in (1, 2, 4)})
     for size in train:
         for (name, seed), split in draw(scene, train=size, **plan).splits.items():
@@ -29,7 +28,7 @@ def hughes(
                 sums, test_sums = (
                     np.add.reduceat(x, starts, axis=1, dtype=float) for x in (X, test_X)
                 )
-                predicted = gaussian_labels(sums, y, test_sums)
+                predicted = ml_labels(sums, y, test_sums)
                 rows.append((name, seed, size, count, np.mean(predicted == test_y)))
     return pd.DataFrame(rows, columns=["split", "seed", "train", "n_features", "accuracy"])
 
@@ -65,7 +64,7 @@ def score_size(
         (X, y), (test_X, test_y) = scene.samples(split.train), scene.samples(split.test)
         for suffix, fits in families:
             for (features, _), matrix in fits[name, seed].matrices.items():
-                predicted = gaussian_labels(X @ matrix.T, y, test_X @ matrix.T)
+                predicted = ml_labels(X @ matrix.T, y, test_X @ matrix.T)
                 accuracy = np.mean(predicted == test_y)
                 rows.append(
                     (experiment, len(draws.plans), name, seed, train, features + suffix, accuracy)

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from hyperpursuit.assessment.agreement import confusion_counts, overall_accuracy
+from hyperpursuit.core.chain import fit_chain
 from hyperpursuit.core.echo import EchoStep
-from hyperpursuit.core.scores import moment_scores
-from hyperpursuit.core.statistics import class_statistics
+from hyperpursuit.core.presets import PAPER
 from hyperpursuit.kernels.mahalanobis import Projector
 from hyperpursuit.splits import LabelledCube
 from hyperpursuit.studies.jimenez.draws import REDUCED, Draws, Fit, Key
@@ -65,13 +65,11 @@ def _class_maps(
     scene: LabelledCube, train: np.ndarray, matrix: np.ndarray, threshold: float, **echo: Any
 ) -> dict[str, np.ndarray]:
     pixels = Projector(matrix)(scene.cube.reshape(scene.labels.size, -1))
-    statistics = class_statistics(pixels[train], scene.labels.flat[train])
-    scores, levels = moment_scores(statistics), {"": None, "-2%": threshold}
+    y, columns = scene.labels.flat[train], scene.labels.shape[1]
+    scores, levels = fit_chain(PAPER, pixels[train], y)[1], {"": None, "-2%": threshold}
     distances = scores.distances(pixels)
     decisions = {f"ML{name}": scores.decide(distances, level) for name, level in levels.items()}
     for name, level in levels.items():
-        decisions[f"ECHO{name}"] = EchoStep(**echo).decide(
-            distances, scores, level, scene.labels.shape[1]
-        )
-    labels = np.append(statistics.classes, [0, 0])  # For no-data and rejected pixels.
+        (decisions[f"ECHO{name}"],) = EchoStep(**echo).decide([distances], scores, level, columns)
+    labels = np.append(np.unique(y), [0, 0])  # For no-data and rejected pixels.
     return {name: labels[found].reshape(scene.labels.shape) for name, found in decisions.items()}

@@ -13,7 +13,7 @@ from hyperpursuit.bhattacharyya import (
     diagonal_bhattacharyya,
     mean_dominance_bound,
 )
-from hyperpursuit.core.scores import gaussian_labels, moment_scores
+from hyperpursuit.core.scores import moment_scores
 from hyperpursuit.core.statistics import class_statistics
 
 
@@ -61,7 +61,9 @@ def _simulate(
             X, test_X = points[:, :d], test_points[:, :d]
             statistics = class_statistics(X, y)
             means, covariances = statistics.means, statistics.covariances
-            centred = gaussian_labels(X - means[y], y, test_X - means[test_y])
+            centred = moment_scores(class_statistics(X - means[y], y)).classify(
+                test_X - means[test_y]
+            )
             nearer_second = (test_X - means.mean(axis=0)) @ (means[1] - means[0]) > 0
             accuracies.append(
                 {
