@@ -4,9 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
-from hyperpursuit.core.labels import Labels
+from hyperpursuit.core.labels import Labels, patches_of
 
 N_FOLDS = 5
 # A fold trains on no pixel within this many rows and columns of one that it holds out.
@@ -26,10 +25,7 @@ class Fold(NamedTuple):
 
 def spatial_blocks(training: Labels) -> np.ndarray:
     """Number each pixel's block: its whole patch, and all others centred in the same square."""
-    first, second = _pairs_within(training, 1)
-    alike = training.class_index[first] == training.class_index[second]
-    links = (np.ones(alike.sum(), bool), (first[alike], second[alike]))
-    patches = connected_components(sparse.coo_array(links, (len(training.rows),) * 2), False)[1]
+    patches = patches_of(training)
     down, across = (
         (np.bincount(patches, places) / np.bincount(patches))[patches] // _SQUARE
         for places in (training.rows, training.columns)

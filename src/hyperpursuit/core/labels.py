@@ -37,6 +37,8 @@ class Labels:
         Whether the classes came with names alone, so that their numbers are ours.
     notes : sequence of str
         What was left out in reading.
+    patches : ndarray or None
+        If the labels were thinned: the patch of touching pixels that each came from.
 
     Examples
     --------
@@ -55,6 +57,7 @@ class Labels:
     files: Sequence[Any] = ()
     numbered_by_name: bool = False
     notes: Sequence[str] = ()
+    patches: np.ndarray | None = None
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -83,12 +86,13 @@ class Labels:
         return np.bincount(self.class_index, minlength=len(self.legend.numbers))
 
     def subset(self, kept: np.ndarray) -> "Labels":
-        return replace(self, **{name: getattr(self, name)[kept] for name in _PER_PIXEL})
+        parts = {name: getattr(self, name)[kept] for name in _PER_PIXEL}
+        return replace(self, **parts, patches=None if self.patches is None else self.patches[kept])
 
     def joined(self, other: "Labels") -> "Labels":
         """Append the pixels of labels that have the same legend."""
         both = {n: np.concatenate([getattr(self, n), getattr(other, n)]) for n in _PER_PIXEL}
-        return replace(self, **both)  # type: ignore[arg-type]
+        return replace(self, **both, patches=None)  # type: ignore[arg-type]
 
     def within(self, window: Window, kept: np.ndarray | bool = True) -> "Labels":
         """Return those `kept` inside the window, counted from its corner, and without spectra."""
@@ -150,7 +154,9 @@ def gather_training(
     unwanted, chosen = scene.unwanted_bands(drop_bands), labels
     if len(labels) > (affordable := _MOST_VALUES // max(scene.shape[2], 100)):
         most = max(affordable // len(titles), 2 * scene.shape[2])
-        chosen = labels.subset(evenly(labels.class_index, most))
+        # Thinning breaks patches apart, and validation must still hold each out whole.
+        chosen = replace(labels, patches=patches_of(labels))
+        chosen = chosen.subset(evenly(labels.class_index, most))
     spectra = scene.spectra(chosen.rows, chosen.columns)
     usable, dropped = np.ones(scene.shape[2], bool), {}
 
@@ -179,6 +185,27 @@ def gather_training(
             + " label at least 2, or leave the class out."
         )
     return training, Omissions(dropped, int(np.sum(~known)), len(labels) - len(chosen))
+
+
+def patches_of(labels: Labels) -> np.ndarray:
+    """Number, from 0, the patches in which pixels of one class touch at a side or a corner."""
+    from scipy.sparse import coo_array, csgraph  # Slow to import.
+
+    if labels.patches is not None:
+        return np.unique(labels.patches, return_inverse=True)[1]
+    # Runs along the rows are joined, as they are far fewer than the pixels. A spare row and
+    # column keep one class's keys, and one row's, from touching the next.
+    height, width = int(labels.rows.max()) + 2, int(labels.columns.max()) + 2
+    keys = (labels.class_index.astype(np.int64) * height + labels.rows) * width + labels.columns
+    ordered = np.sort(keys)
+    breaks = np.diff(ordered) > 1
+    starts, ends = ordered[np.append(True, breaks)], ordered[np.append(breaks, True)]
+    first = np.searchsorted(ends, starts + width - 1)
+    counts = np.searchsorted(starts, ends + width + 1, "right") - first
+    upper = np.repeat(np.arange(len(starts)), counts)
+    lower = np.arange(len(upper)) + np.repeat(first + counts - np.cumsum(counts), counts)
+    links = coo_array((np.ones(len(upper), bool), (upper, lower)), (len(starts),) * 2)
+    return csgraph.connected_components(links, False)[1][np.searchsorted(ends, keys)]
 
 
 def evenly(class_index: np.ndarray, most: int) -> np.ndarray:
