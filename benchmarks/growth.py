@@ -3,19 +3,18 @@
 import tracemalloc
 
 import numpy as np
-from hyperpursuit.core.settings import Settings
 from inputs import made_up
 from threadpoolctl import threadpool_limits
 from timing import best_times
 
-from hyperpursuit.assessment.estimate import fit_method
-from hyperpursuit.core.labels import gather_training
+from hyperpursuit.core.labels import gather_training, labels_at
 from hyperpursuit.core.mapping import map_strips
-from hyperpursuit.core.scene import ArrayImage
+from hyperpursuit.core.scene import Scene
+from hyperpursuit.methods import Fitter
 
-METHODS = {name: Settings(name) for name in ("ml", "da", "db", "nwfe", "ppda", "auto")} | {
-    "da, ECHO": Settings("da", echo=True),
-    "ml, LOOC": Settings("ml", covariance="looc"),
+METHODS = {name: Fitter(name) for name in ("ml", "da", "db", "nwfe", "ppda", "auto")} | {
+    "da, ECHO": Fitter("da", echo=True),
+    "ml, LOOC": Fitter("ml", covariance="looc"),
 }
 BASE = {"pixels": 120_000, "samples": 100, "classes": 3}
 _COLUMNS, _BANDS = 400, 40
@@ -36,15 +35,15 @@ def rows():
 def _measure(pixels, samples, classes):
     """Return each method's seconds and peak bytes, beyond the image, for a fit and a map."""
     spectra = made_up(pixels, _BANDS, classes, 1)[2].astype(np.int16)
-    image, rng = ArrayImage(spectra.reshape(-1, _COLUMNS, _BANDS)), np.random.default_rng(0)
+    image, rng = Scene(spectra.reshape(-1, _COLUMNS, _BANDS)), np.random.default_rng(0)
     members = np.split(np.arange(pixels), classes)
     positions = np.concatenate([np.sort(rng.choice(own, samples, False)) for own in members])
     labels, found = np.repeat(np.arange(classes) + 1, samples), {}
-    for name, settings in METHODS.items():
+    for name, fit in METHODS.items():
 
-        def run(settings=settings):
-            training = gather_training(image, positions, labels)[0]
-            for _ in map_strips(fit_method(image, training, settings)[0], image, training.seeds):
+        def run(fit=fit):
+            training = gather_training(image, labels_at(image.shape, positions, labels))[0]
+            for _ in map_strips(fit(image, training), image, training):
                 pass
 
         (seconds,) = best_times(run, rounds=2)

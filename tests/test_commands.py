@@ -16,6 +16,7 @@ from conftest import ROOT, write_envi, write_tiff
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn import metrics
 from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 import hyperpursuit as hp
 from hyperpursuit.cli.main import main
@@ -91,7 +92,7 @@ def band(path="map.tif"):
 )
 def test_each_chain_is_the_librarys(options, stages, files, run):
     cube, train, _ = files
-    model = make_pipeline(*stages, hp.GaussianClassifier(0.02, reject_label=0))
+    model = make_pipeline(StandardScaler(), *stages, hp.GaussianClassifier(0.02, reject_label=0))
     model.fit(cube[train > 0], train[train > 0])
     run(*BASE, "--no-estimate", "--threshold", "--method", *options)
     assert_array_equal(band().ravel(), model.predict(cube.reshape(-1, 25)))

@@ -1,6 +1,5 @@
 """Run what the docs show."""
 
-import doctest
 import os
 import re
 import subprocess
@@ -12,8 +11,6 @@ import yaml
 from conftest import ROOT
 
 from hyperpursuit.core.presets import METHODS
-from hyperpursuit.elliptical import custom
-from hyperpursuit.estimators import classifiers
 from hyperpursuit.studies.runner.config import validate
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -25,7 +22,6 @@ IN_CI = {
     "snakemake check": "-- comparison check",
     "pip install .": '/pip" install -q -c requirements.lock',
     "sudo profiles/slurm/": "with-local-cluster.sh",
-    "bash .ci/run": "#!/usr/bin/env bash",
 }
 # These take minutes, and pass or fail nothing. Snakemake only plans them.
 PLANNED = ("snakemake benchmark", "snakemake accept")
@@ -67,7 +63,9 @@ def shell(tmp_path_factory):
 @pytest.mark.parametrize("page", [p for p in PAGES if commands(p)], ids=lambda p: p.name)
 def test_the_commands_run(page, shell):
     for command in commands(page):
-        if start := next((start for start in IN_CI if command.startswith(start)), None):
+        if command == "bash .ci/run":  # It runs these tests, so they cannot run it.
+            assert command.removeprefix("bash ") in (ROOT / ".github/workflows/ci.yml").read_text()
+        elif start := next((start for start in IN_CI if command.startswith(start)), None):
             assert (IN_CI[start] or command) in CI
         else:
             shell(command.replace(".venv/bin/", "") + " -n" * command.startswith(PLANNED))
@@ -93,12 +91,6 @@ def test_every_method_and_option_is_documented(shell):
     page = (ROOT / "docs/classify.md").read_text(encoding="utf-8")
     options = set(re.findall(r"--[a-z-]+", shell("hyperpursuit classify --help"))) - {"--help"}
     assert [name for name in [*options, *METHODS] if f"`{name}" not in page] == []
-
-
-@pytest.mark.parametrize("module", [classifiers, custom])
-def test_the_docstring_examples_hold(module):
-    failed, attempted = doctest.testmod(module)
-    assert attempted and not failed
 
 
 def test_links_lead_somewhere():

@@ -3,6 +3,8 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy import stats
+from scipy.spatial.distance import cdist
 from sklearn.covariance import OAS, LedoitWolf
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
@@ -14,12 +16,17 @@ from hyperpursuit import (
     DiscriminantFeatures,
     EllipticalClassifier,
     GaussianClassifier,
+    InputError,
     LeaveOneOutCovariance,
     NonparametricWeightedFeatures,
     ProjectionPursuit,
     SingularCovarianceError,
+    SpatialKFold,
 )
+from hyperpursuit.core.looc import leave_one_out_covariances
 from hyperpursuit.core.statistics import sample_covariance
+from hyperpursuit.elliptical import PearsonVII
+from hyperpursuit.splits import ClassPlan, field_split
 
 EXTRACTORS = [
     ProjectionPursuit,
@@ -113,3 +120,83 @@ def test_covariance_of_integers_does_not_depend_on_the_order_of_summation(scene)
     shrunk = DiagonalShrinkage(0.25).fit(pixels).covariance_
     expected = 0.75 * np.cov(pixels.T) + 0.25 * np.diag(pixels.var(axis=0, ddof=1))
     assert_allclose(shrunk, expected, atol=1e-8)
+
+
+@pytest.mark.parametrize("kind", ESTIMATORS)
+def test_a_failed_refit_leaves_the_earlier_fit(kind, spectra):
+    X, y = spectra()
+    model = kind().fit(X, y)
+    before = output(model, X)
+    with pytest.raises(InputError, match="only one class"):
+        model.fit(np.hstack([X, X]), 0 * y)
+    assert_array_equal(output(model, X), before)
+    with pytest.raises(InputError, match="16 features"):
+        output(model, np.hstack([X, X]))
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        GaussianClassifier(2),
+        GaussianClassifier(priors="equal"),
+        GaussianClassifier(covariance_estimator="looc"),
+        EllipticalClassifier("t"),
+        DiscriminantFeatures(0),
+        DiscriminantFeatures(shrinkage=-1),
+        DecisionBoundaryFeatures(completion="any"),
+        ProjectionPursuit(refine="no"),
+        ProjectionPursuit(search="up"),
+        DiagonalShrinkage("auto"),
+    ],
+    ids=repr,
+)
+def test_a_bad_parameter_is_named(model, spectra):
+    name = next(k for k, v in model.get_params().items() if v != getattr(type(model)(), k))
+    with pytest.raises(InputError, match=name):
+        model.fit(*spectra())
+
+
+def test_a_subclass_of_looc_is_fitted_and_still_sees_the_other_classes(spectra):
+    class Doubled(LeaveOneOutCovariance):
+        def fit(self, X, y=None):
+            super().fit(X).covariance_ *= 2
+            return self
+
+    X, y = spectra(counts=(6, 7, 30))
+    found = GaussianClassifier(covariance_estimator=Doubled()).fit(X, y).covariances_
+    assert_allclose(found, 2 * leave_one_out_covariances([X[y == c] for c in range(3)]))
+
+
+@pytest.mark.parametrize(
+    "model", [GaussianClassifier(), EllipticalClassifier(), EllipticalClassifier(PearsonVII(9))]
+)
+def test_the_attributes_describe_the_fitted_distributions(model, spectra):
+    X, y = spectra()
+    model.fit(X, y)
+    halves = np.linalg.slogdet(model.covariances_)[1] / 2
+    assert_allclose(model.intercepts_, np.log(model.priors_) - halves)
+    df = 2 * model.form_.m - 8 if hasattr(model, "form_") else np.inf
+    densities = [
+        stats.multivariate_t(mean, covariance * (1 - 2 / df), df).logpdf(X)
+        for mean, covariance in zip(model.means_, model.covariances_, strict=True)
+    ]
+    gaps = model.decision_function(X) - np.transpose(densities)
+    assert np.ptp(gaps) < 1e-8
+    two = model.fit(X[y < 2], y[y < 2])
+    assert_allclose(two.decision_function(X), np.diff(two.predict_log_proba(X))[:, 0], atol=1e-9)
+
+
+def test_the_spatial_splitter_keeps_its_buffer_in_a_grid_search(scene):
+    plans = [ClassPlan(label, 60, None) for label in (2, 6, 11)]
+    train = field_split(scene.labels, plans, np.random.default_rng(0)).train
+    train = np.random.default_rng(0).permutation(train)
+    (X, y), places = scene.samples(train), np.column_stack(np.divmod(train, 145))
+    folds = list(SpatialKFold(4, buffer=3).split(X, y, places))
+    assert sorted(np.concatenate([held for _, held in folds])) == [*range(180)]
+    assert min(cdist(places[a], places[b], "chebyshev").min() for a, b in folds) > 3
+    model = make_pipeline(DiscriminantFeatures(), GaussianClassifier())
+    grid = {"discriminantfeatures__n_components": [1, 2]}
+    search = GridSearchCV(model, grid, cv=SpatialKFold(4, buffer=3)).fit(X, y, groups=places)
+    assert search.n_splits_ == len(folds)
+    with pytest.raises(InputError, match="row and column"):
+        SpatialKFold().get_n_splits(X, y, train)

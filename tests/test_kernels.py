@@ -11,7 +11,7 @@ from conftest import ROOT
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import linalg, sparse, stats
 from scipy.sparse.csgraph import dijkstra
-from threadpoolctl import threadpool_limits
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from hyperpursuit import GaussianClassifier
 from hyperpursuit.kernels import threads as parallel
@@ -159,3 +159,34 @@ def test_kernels_work_from_a_read_only_install(has_home, tmp_path):
     environment = {"PYTHONPATH": str(tmp_path), "HOME": str(tmp_path / "home")}
     runs = [subprocess.check_output([sys.executable, "-c", code], env=environment) for _ in "12"]
     assert [run.split() for run in runs] == [[b"1.0", b"0"], [b"1.0", b"1" if has_home else b"0"]]
+
+
+def test_an_edit_to_an_inlined_helper_reaches_the_kernel(tmp_path):
+    ignored = shutil.ignore_patterns("__pycache__")
+    package = shutil.copytree(ROOT / "src/hyperpursuit", tmp_path / "hyperpursuit", ignore=ignored)
+    code = (
+        "import numpy as np; from hyperpursuit.kernels.pixel_loops import winners\n"
+        "print(winners(np.zeros((1, 1)), np.ones((1, 1)), 0.5)[0])"
+    )
+
+    def decision():
+        command = [sys.executable, "-B", "-c", code]
+        return int(subprocess.check_output(command, env={"PYTHONPATH": str(tmp_path)}))
+
+    assert decision() == -1
+    constants = package / "kernels/constants.py"
+    constants.write_text(constants.read_text().replace("= -1, -2", "= -7, -2"))
+    assert decision() == -7
+
+
+def test_fits_that_overlap_give_blas_its_threads_back():
+    with threadpool_limits(2):
+        first, second = parallel.one_blas_thread(), parallel.one_blas_thread()
+        first.__enter__(), second.__enter__(), first.__exit__(None, None, None)
+        assert blas_threads() == {1}
+        second.__exit__(None, None, None)
+        assert blas_threads() == {2}
+
+
+def blas_threads():
+    return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}

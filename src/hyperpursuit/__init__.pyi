@@ -1,4 +1,8 @@
+from . import bhattacharyya as bhattacharyya
+from . import elliptical as elliptical
+from . import geometry as geometry
 from . import repair as repair
+from . import splits as splits
 from .api.classify import apply as apply
 from .api.classify import classify as classify
 from .api.info import info as info

@@ -23,7 +23,27 @@ class Bhattacharyya(NamedTuple):
 def bhattacharyya(
     mean1: ArrayLike, covariance1: ArrayLike, mean2: ArrayLike, covariance2: ArrayLike
 ) -> Bhattacharyya:
-    """Return ΔᵀS⁻¹Δ/8 and ½·ln(|S|/√(|Σ₁||Σ₂|)), where S = (Σ₁ + Σ₂)/2."""
+    """Return ΔᵀS⁻¹Δ/8 and ½·ln(|S|/√(|Σ₁||Σ₂|)), where S = (Σ₁ + Σ₂)/2.
+
+    Parameters
+    ----------
+    mean1, covariance1, mean2, covariance2 : array-like
+        Of two normal distributions.
+
+    Returns
+    -------
+    Bhattacharyya
+        With `mean_term`, `covariance_term` and `total`.
+
+    References
+    ----------
+    Jimenez & Landgrebe (1998), section III.
+
+    Examples
+    --------
+    >>> bhattacharyya([0, 0], np.eye(2), [2, 0], np.eye(2)).total
+    0.5
+    """
     gap = np.atleast_1d(np.asarray(mean2, dtype=float) - np.asarray(mean1, dtype=float))
     first, second = (np.atleast_2d(np.asarray(c, dtype=float)) for c in (covariance1, covariance2))
     if not first.shape == second.shape == (len(gap), len(gap)):
@@ -43,13 +63,50 @@ def bhattacharyya(
 
 
 def diagonal_bhattacharyya(mean_gaps: ArrayLike, variance_ratios: ArrayLike) -> Bhattacharyya:
-    """Return the terms for Σ₁ = I and Σ₂ = diag(variance_ratios) (the paper's Appendix A)."""
+    """Return the terms for Σ₁ = I and Σ₂ = diag(variance_ratios).
+
+    Parameters
+    ----------
+    mean_gaps, variance_ratios : array-like of shape (d,)
+
+    Returns
+    -------
+    Bhattacharyya
+
+    References
+    ----------
+    Jimenez & Landgrebe (1998), Appendix A.
+
+    Examples
+    --------
+    >>> diagonal_bhattacharyya([2, 0], [1, 1]).total
+    0.5
+    """
     mean_term = np.sum(np.square(mean_gaps) / (4 * (1 + np.asarray(variance_ratios))))
     return Bhattacharyya(float(mean_term), float(variance_penalty(variance_ratios).sum() / 2))
 
 
 def variance_penalty(ratio: ArrayLike) -> np.ndarray:
-    """Return g(α) = ln((1 + α)/(2√α)), twice the covariance term of one coordinate."""
+    """Return g(α) = ln((1 + α)/(2√α)), twice the covariance term of one coordinate.
+
+    Parameters
+    ----------
+    ratio : float or array-like
+        α, the ratio of two variances.
+
+    Returns
+    -------
+    float or ndarray
+
+    References
+    ----------
+    Jimenez & Landgrebe (1998), Appendix A.
+
+    Examples
+    --------
+    >>> print(np.exp(variance_penalty(4)).round(2))
+    1.25
+    """
     return np.log1p(ratio) - np.log(2 * np.sqrt(ratio))
 
 
@@ -58,6 +115,25 @@ def covariance_dominance_bound(mean_gaps: np.ndarray, ratios: np.ndarray, k: int
 
     The paper divides by the dimension. That is right only if every variance differs, so this
     divides by the number that do.
+
+    Parameters
+    ----------
+    mean_gaps, ratios : ndarray of shape (d,)
+        Class 1 is N(0, I). Class 2 has these means and variances.
+    k : int
+
+    Returns
+    -------
+    float
+
+    References
+    ----------
+    Jimenez & Landgrebe (1998), section III, Case 1.
+
+    Examples
+    --------
+    >>> round(covariance_dominance_bound(np.array([1, 0]), np.array([4, 4]), 1), 3)
+    0.224
     """
     penalties = variance_penalty(ratios[ratios != 1])
     if penalties.size == 0:
@@ -67,7 +143,27 @@ def covariance_dominance_bound(mean_gaps: np.ndarray, ratios: np.ndarray, k: int
 
 
 def mean_dominance_bound(mean_gaps: np.ndarray, ratios: np.ndarray, k: int) -> float:
-    """Bound covariance term / mean term (Case 2), if ratios past the first k lie in (0, 2)."""
+    """Bound covariance term / mean term (Case 2), if ratios past the first k lie in (0, 2).
+
+    Parameters
+    ----------
+    mean_gaps, ratios : ndarray of shape (d,)
+        Class 1 is N(0, I). Class 2 has these means and variances.
+    k : int
+
+    Returns
+    -------
+    float
+
+    References
+    ----------
+    Jimenez & Landgrebe (1998), section III, Case 2.
+
+    Examples
+    --------
+    >>> round(mean_dominance_bound(np.array([1, 1]), np.array([4, 1]), 1), 3)
+    0.638
+    """
     head, tail = np.split(ratios, [k])
     slack = np.max(abs(tail - 1), initial=0)
     if slack >= 1:

@@ -19,7 +19,27 @@ class RadiusMoments(NamedTuple):
 
 
 def log_ball_volume(d: ArrayLike, radius: float = 1.0) -> np.ndarray:
-    """Return the logarithm of a ball's volume (equation 1)."""
+    """Return the logarithm of a ball's volume.
+
+    Parameters
+    ----------
+    d : int or array-like
+        The dimension.
+    radius : float
+
+    Returns
+    -------
+    float or ndarray
+
+    References
+    ----------
+    Jimenez & Landgrebe (1998), equation 1.
+
+    Examples
+    --------
+    >>> print(np.exp(log_ball_volume(2)).round(4))
+    3.1416
+    """
     d = _dimensions(d)
     if not radius > 0:
         raise InputError(f"The radius must be positive, not {radius!r}.")
@@ -27,27 +47,126 @@ def log_ball_volume(d: ArrayLike, radius: float = 1.0) -> np.ndarray:
 
 
 def ball_in_cube_fraction(d: ArrayLike) -> np.ndarray:
-    """Return the share of a cube that its inscribed ball fills (equation 3)."""
+    """Return the share of a cube that its inscribed ball fills.
+
+    Parameters
+    ----------
+    d : int or array-like
+        The dimension.
+
+    Returns
+    -------
+    float or ndarray
+
+    References
+    ----------
+    Jimenez & Landgrebe (1998), equation 3.
+
+    Examples
+    --------
+    >>> ball_in_cube_fraction([2, 10]).round(4).tolist()
+    [0.7854, 0.0025]
+    """
     return np.exp(log_ball_volume(d, 0.5))
 
 
 def shell_fraction(d: ArrayLike, thickness: float) -> np.ndarray:
-    """Return the share of a ball in its outer shell, `thickness` being a share of the radius."""
+    """Return the share of a ball that lies in its outer shell.
+
+    Parameters
+    ----------
+    d : int or array-like
+        The dimension.
+    thickness : float
+        As a share of the radius.
+
+    Returns
+    -------
+    float or ndarray
+
+    References
+    ----------
+    Jimenez & Landgrebe (1998), section II.B.
+
+    Examples
+    --------
+    >>> print(shell_fraction(2, thickness=0.2).round(2))
+    0.36
+    """
     return -np.expm1(_dimensions(d) * _log_remainder(thickness))
 
 
 def ellipsoid_shell_fraction(thicknesses: ArrayLike) -> float:
-    """Return the share of an ellipsoid lost by shortening each semi-axis by these shares."""
+    """Return the share of an ellipsoid that lies in its outer shell.
+
+    Parameters
+    ----------
+    thicknesses : array-like
+        The share by which each semi-axis is shortened.
+
+    Returns
+    -------
+    float
+
+    References
+    ----------
+    Jimenez & Landgrebe (1998), section II.C.
+
+    Examples
+    --------
+    >>> round(ellipsoid_shell_fraction([0.1, 0.2]), 2)
+    0.28
+    """
     return float(-np.expm1(_log_remainder(thicknesses).sum()))
 
 
 def diagonal_angle(d: ArrayLike) -> np.ndarray:
-    """Return the angle in degrees between a cube's diagonal and any axis."""
+    """Return the angle in degrees between a cube's diagonal and any axis.
+
+    Parameters
+    ----------
+    d : int or array-like
+        The dimension.
+
+    Returns
+    -------
+    float or ndarray
+
+    References
+    ----------
+    Jimenez & Landgrebe (1998), section II.D.
+
+    Examples
+    --------
+    >>> diagonal_angle([2, 220]).round(1).tolist()
+    [45.0, 86.1]
+    """
     return np.degrees(np.arccos(_dimensions(d) ** -0.5))
 
 
 def radius_moments(d: int, law: Literal["normal", "uniform"]) -> RadiusMoments:
-    """Return the exact moments for independent N(0, 1) or U(−1, 1) coordinates."""
+    """Return the exact mean and variance of a random vector's length, and of its square.
+
+    Parameters
+    ----------
+    d : int
+        The dimension.
+    law : {"normal", "uniform"}
+        Each coordinate is N(0, 1) or U(−1, 1), independently.
+
+    Returns
+    -------
+    RadiusMoments
+
+    References
+    ----------
+    Jimenez & Landgrebe (1998), section II.C.
+
+    Examples
+    --------
+    >>> radius_moments(220, "normal").variance_R
+    440
+    """
     _dimensions(d)
     if law == "normal":
         mean = float(np.sqrt(2) * special.poch(d / 2, 0.5))

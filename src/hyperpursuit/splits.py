@@ -44,7 +44,24 @@ class Split(NamedTuple):
 
 
 def random_split(labels: np.ndarray, plans: Sequence[ClassPlan], rng: np.random.Generator) -> Split:
-    """Draw training and test pixels at random, without overlap. This flatters every method."""
+    """Draw training and test pixels at random, without overlap. This flatters every method.
+
+    Parameters
+    ----------
+    labels : ndarray of shape (rows, columns)
+    plans : sequence of ClassPlan
+    rng : numpy.random.Generator
+
+    Returns
+    -------
+    Split
+
+    Examples
+    --------
+    >>> plans = [ClassPlan(1, train=4, test=None, patches=1), ClassPlan(2, 4, None, 1)]
+    >>> len(random_split(labels, plans, np.random.default_rng(0)).train)
+    8
+    """
     train, test = [], []
     for plan in plans:
         pixels = rng.permutation(np.flatnonzero(labels == plan.label))
@@ -62,6 +79,24 @@ def field_split(
     A class with `test_fields` is tested on the whole of those and trained elsewhere, unless
     it has no other pixels. Any other class is tested on up to `test` pixels drawn at random.
     Training and test pixels can still share a field.
+
+    Parameters
+    ----------
+    labels : ndarray of shape (rows, columns)
+    plans : sequence of ClassPlan
+    rng : numpy.random.Generator
+    guard : int
+        The width of the buffer around the training pixels.
+
+    Returns
+    -------
+    Split
+
+    Examples
+    --------
+    >>> plans = [ClassPlan(1, train=4, test=None, patches=1), ClassPlan(2, 4, None, 1)]
+    >>> len(field_split(labels, plans, np.random.default_rng(0)).train)
+    8
     """
     train, pools = [], []
     for plan in plans:

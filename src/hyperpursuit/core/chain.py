@@ -18,9 +18,12 @@ if TYPE_CHECKING:
 
 def fit_chain(chain: Chain, X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, ClassScores]:
     """Return the features, as rows of weights on the columns of X, and the classes in them."""
-    components, features = np.eye(X.shape[1]), X
+    scales = X.std(axis=0) if chain.standardise else np.ones(X.shape[1])
+    scales[scales == 0] = 1
+    components, features = np.diag(1 / scales), X / scales
     if chain.pursuit:
-        components = fit_pursuit(chain, class_statistics(X, y, chain.regulariser)).components
+        groups = fit_pursuit(chain, class_statistics(features, y, chain.regulariser))
+        components = groups.components / scales
         features = X @ components.T
     if chain.extractor:
         found = fit_extractor(chain, class_statistics(features, y, chain.regulariser))

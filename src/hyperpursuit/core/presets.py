@@ -1,6 +1,6 @@
 """The description of a chain, and its presets. Only light imports, so `--help` can list them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
@@ -16,6 +16,9 @@ class Chain:
     The defaults are those of the scikit-learn estimators.
     """
 
+    # Projection pursuit, DBFE and NWFE measure lengths across bands, and so depend on each band's
+    # unit, unless the bands are first divided by their standard deviations.
+    standardise: bool = False
     pursuit: bool = False
     extractor: str | None = None  # "da", "db" or "nwfe"
     classifier: str = "gaussian"  # A key of core.classifiers.CLASSIFIERS.
@@ -55,17 +58,21 @@ class Method(NamedTuple):
     chain: Chain | None
 
 
-_PURSUIT: dict[str, Any] = {"pursuit": True, "max_features": PAPER_FEATURES}
+_ANY_UNITS = Chain(standardise=True)
+_PURSUIT = replace(_ANY_UNITS, pursuit=True, max_features=PAPER_FEATURES)
 METHODS = {
     "auto": Method("MNF features and Student t classes, with nothing to tune", None),
     "da": Method("discriminant analysis (LDA features), then QDA", Chain(extractor="da")),
     "db": Method(
-        "decision boundary features, then QDA", Chain(extractor="db", max_features=PAPER_FEATURES)
+        "decision boundary features, then QDA",
+        replace(_ANY_UNITS, extractor="db", max_features=PAPER_FEATURES),
     ),
-    "ppda": Method("projection pursuit, then as da", Chain(extractor="da", **_PURSUIT)),
-    "ppdb": Method("projection pursuit, then as db", Chain(extractor="db", **_PURSUIT)),
-    "pp": Method("projection pursuit, then QDA", Chain(**_PURSUIT)),
-    "nwfe": Method("nonparametric weighted features, then QDA", Chain(extractor="nwfe")),
+    "ppda": Method("projection pursuit, then as da", replace(_PURSUIT, extractor="da")),
+    "ppdb": Method("projection pursuit, then as db", replace(_PURSUIT, extractor="db")),
+    "pp": Method("projection pursuit, then QDA", _PURSUIT),
+    "nwfe": Method(
+        "nonparametric weighted features, then QDA", replace(_ANY_UNITS, extractor="nwfe")
+    ),
     "ml": Method("Gaussian maximum likelihood (QDA) on all the bands", Chain()),
 }
 COVARIANCES = ("sample", "looc")

@@ -69,8 +69,9 @@ class ClassStatistics:
 
     def priors(self, given: ArrayLike | None) -> np.ndarray:
         """Return `given`, checked and scaled to sum to 1, or else equal priors."""
-        weights = np.ones(len(self.classes)) if given is None else np.asarray(given, dtype=float)
-        if weights.shape != self.classes.shape or not np.all((weights > 0) & (weights < np.inf)):
+        weights = np.ones(len(self.classes)) if given is None else np.asarray(given)
+        numbers = weights.shape == self.classes.shape and weights.dtype.kind in "iuf"
+        if not numbers or not np.all((weights > 0) & (weights < np.inf)):
             raise InputError(f"priors must be {len(self.classes)} positive numbers, one a class.")
         return weights / weights.sum()
 

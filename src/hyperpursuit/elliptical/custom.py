@@ -25,6 +25,17 @@ class Custom(Form):
     of f are found on a grid of u with steps of 6%, so a second peak far narrower than that
     can be missed.
 
+    Parameters
+    ----------
+    f, log_f : callable
+    support : float, default=inf
+
+    References
+    ----------
+    Haralick (1977), Tables 1 and 2.
+
+    Examples
+    --------
     >>> round(Custom(log_f=lambda u: -u).covariance_scale(2), 9)
     3.0
     """

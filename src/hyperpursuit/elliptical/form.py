@@ -17,6 +17,16 @@ class Form(ABC):
 
     The accuracies are those of the linear rule for two classes that share f and A and whose
     means lie `r0` apart in the metric of A. `r0` may be an array; results take its shape.
+
+    References
+    ----------
+    Haralick (1977), Tables 1 and 2.
+
+    Examples
+    --------
+    >>> form = hp.elliptical.PearsonVII(m=3)
+    >>> print(form.accuracy_bound(2, r0=4).round(2), form.sample(2, 500, random_state=0).shape)
+    0.98 (500, 2)
     """
 
     support: float = np.inf

@@ -12,7 +12,17 @@ from hyperpursuit.errors import InputError
 
 @dataclass(frozen=True)
 class Normal(Form):
-    """f(u) = exp(−u²/2)."""
+    """f(u) = exp(−u²/2).
+
+    References
+    ----------
+    Haralick (1977), Tables 1 and 2.
+
+    Examples
+    --------
+    >>> print(Normal().accuracy(10, r0=4).round(4))
+    0.9772
+    """
 
     def log_profile(self, squares: np.ndarray) -> np.ndarray:
         return squares * -0.5
@@ -38,7 +48,21 @@ class Normal(Form):
 
 @dataclass(frozen=True)
 class PearsonVII(Form):
-    """f(u) = (1 + u²)^(−m), for m > n/2: a Student t with 2m − n degrees of freedom."""
+    """f(u) = (1 + u²)^(−m), for m > n/2: a Student t with 2m − n degrees of freedom.
+
+    Parameters
+    ----------
+    m : float
+
+    References
+    ----------
+    Haralick (1977), Tables 1 and 2.
+
+    Examples
+    --------
+    >>> PearsonVII(m=4).covariance_scale(2)
+    0.25
+    """
 
     m: float
 
@@ -77,7 +101,21 @@ class PearsonVII(Form):
 
 @dataclass(frozen=True)
 class Gamma(Form):
-    """f(u) = u^(k−1)·exp(−u), for k > 1 − n. The linear rule is optimal only if k ≤ 1."""
+    """f(u) = u^(k−1)·exp(−u), for k > 1 − n. The linear rule is optimal only if k ≤ 1.
+
+    Parameters
+    ----------
+    k : float
+
+    References
+    ----------
+    Haralick (1977), Tables 1 and 2.
+
+    Examples
+    --------
+    >>> Gamma(k=1).covariance_scale(2)
+    3.0
+    """
 
     k: float
 
@@ -108,7 +146,21 @@ class Gamma(Form):
 
 @dataclass(frozen=True)
 class PearsonII(Form):
-    """f(u) = (1 − u²)^m on u < 1, for m > −1. The linear rule is optimal only if m ≥ 0."""
+    """f(u) = (1 − u²)^m on u < 1, for m > −1. The linear rule is optimal only if m ≥ 0.
+
+    Parameters
+    ----------
+    m : float
+
+    References
+    ----------
+    Haralick (1977), Tables 1 and 2.
+
+    Examples
+    --------
+    >>> PearsonII(m=0).covariance_scale(2)
+    0.25
+    """
 
     m: float
     support = 1.0

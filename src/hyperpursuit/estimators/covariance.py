@@ -68,7 +68,7 @@ class LeaveOneOutCovariance(BaseEstimator):
     Examples
     --------
     >>> model = hp.GaussianClassifier(covariance_estimator=LeaveOneOutCovariance())
-    >>> model.fit(X[::8], y[::8]).score(X, y)  # 3 pixels a class, in 4 bands
+    >>> model.fit(X[::7], y[::7]).score(X, y)  # 3 or 4 pixels a class, in 4 bands
     1.0
     """
 

@@ -5,7 +5,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import cache
 from typing import TypeVar
 
@@ -17,6 +17,7 @@ Result = TypeVar("Result")
 # Multiply-adds that take about as long as starting a thread.
 _WORTH_A_THREAD = 10**7
 _worker = threading.local()
+_holding, _limit, _holders = threading.Lock(), ExitStack(), 0
 
 
 def thread_count() -> int:
@@ -58,8 +59,19 @@ def for_row_ranges(work: Callable[[int, int], object], n_rows: int, cost_per_row
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
     """Hold BLAS to one thread: on small matrices, NumPy's and SciPy's pools slow each other."""
-    with _blas().limit(limits=1):
+    global _holders
+    # The limit is the whole process's, so of fits that overlap, the last to end must lift it.
+    with _holding:
+        if not _holders:
+            _limit.enter_context(_blas().limit(limits=1))
+        _holders += 1
+    try:
         yield
+    finally:
+        with _holding:
+            _holders -= 1
+            if not _holders:
+                _limit.close()
 
 
 @cache
