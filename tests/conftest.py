@@ -1,4 +1,5 @@
 from pathlib import Path
+from xml.sax.saxutils import escape
 
 import numpy as np
 import pytest
@@ -71,6 +72,16 @@ def write_tiff(path, array, **profile):
     with rasterio.open(path, "w", "GTiff", dtype=array.dtype, **shape, **grid | profile) as file:
         file.write(planes)
     return path
+
+
+def name_classes(raster, names):
+    """Name a raster's values as GDAL does."""
+    items = "".join(
+        f"<Category>{escape(names.get(n, ''))}</Category>" for n in range(max(names) + 1)
+    )
+    band = f'<PAMRasterBand band="1"><CategoryNames>{items}</CategoryNames></PAMRasterBand>'
+    Path(f"{raster}.aux.xml").write_text(f"<PAMDataset>{band}</PAMDataset>", encoding="utf-8")
+    return raster
 
 
 def write_envi(path, cube, interleave="bil", order="<", offset=0, extra=""):

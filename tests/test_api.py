@@ -141,9 +141,9 @@ def test_a_lazy_scene_is_never_read_whole(monkeypatch):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda a: a.rename(band="a", y="b", x="c"), "Select or rename"),
+        (lambda a: a.rename(band="a", y="b", x="c")[:, 1:], "Give `band_axis`"),
         (lambda a: xarray.concat([a, a], "time"), "Select or rename"),
-        (lambda a: a.isel(y=slice(None, None, -1)), "another grid"),
+        (lambda a: a.isel(x=slice(None, None, -1)), "another grid"),
         (lambda a: xarray.Dataset({"one": a, "two": a}), "one, two. Pick one with `variable`"),
         (lambda a: a.values[0], "rows, columns, bands"),
         (lambda a: None, "rows, columns, bands"),

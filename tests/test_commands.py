@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import rasterio
-from conftest import ROOT, write_envi, write_tiff
+from conftest import ROOT, name_classes, write_envi, write_tiff
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn import metrics
 from sklearn.pipeline import make_pipeline
@@ -23,7 +23,7 @@ from hyperpursuit.cli.main import main
 from hyperpursuit.core import labels as training
 from hyperpursuit.core import scene as image
 from hyperpursuit.io.model_file import load_model
-from hyperpursuit.io.sidecar import read_names, with_names
+from hyperpursuit.io.sidecar import read_names
 from hyperpursuit.splits import ClassPlan, field_split
 
 NUMBERS = {2: 2, 3: 7, 6: 300, 11: 11}
@@ -144,7 +144,7 @@ def test_the_scores_are_scikit_learns_and_the_map_has_the_scenes_grid(files, run
 
 def test_names_stay_text_in_the_sidecar_and_the_report(files, run):
     name = "<script>$x$ & *y*"
-    Path("train.tif.aux.xml").write_bytes(with_names({2: name, 300: "Grass"}))
+    name_classes("train.tif", {2: name, 300: "Grass"})
     run(*BASE, "--method", "da", "--report", "page.html")
     names, page = read_names(Path("map.tif")), Path("page.html").read_text()
     assert (names[2], names[7], names[300]) == (name, "Class 7", "Grass")
@@ -232,12 +232,13 @@ def test_bad_input_is_refused_and_nothing_is_written(options, message, files, re
     train.flat[np.flatnonzero(train == 300)[5:]] = 0
     write_tiff("few.tif", train)
     Path("map.tif").write_text("an earlier map")
-    assert message in refusal(*BASE, *options)
+    base = BASE[:2] + BASE[4:] if "--train" in options else BASE
+    assert message in refusal(*base, *options)
 
 
 def test_a_surplus_of_labels_is_thinned_and_counted(files, run, monkeypatch):
     monkeypatch.setattr(training, "_MOST_VALUES", 40_000)
-    summary = run(*BASE, "--train", "test.tif", "--no-estimate")
+    summary = run(*BASE[:3], "test.tif", *BASE[4:], "--no-estimate")
     assert [entry["training_pixels"] for entry in summary["classes"]] == [100] * 4
     assert summary["training"]["surplus"] == np.count_nonzero(files[2]) - 400
 
@@ -259,7 +260,7 @@ def test_apply_refuses_a_scene_of_another_kind(files, run, refusal):
     run("classify", "a.hdr", *BASE[2:], "--method", "da", "--save-model", "model")
     for arguments, message in [
         ((cube[..., :24],), "has 24 bands"),
-        ((cube, 402), "band 1 is at 402 nm, not 400"),
+        ((cube, 402), "nearest wavelength is 402 nm"),
         ((cube // 100,), "another scale"),
         ((cube * (np.arange(25) != 4),), "--drop-bands 5"),
         ((cube, 400, f"bbl = {{{'0, 0' + ', 1' * 23}}}"), "--drop-bands 1-2"),

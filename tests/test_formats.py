@@ -74,6 +74,9 @@ def test_a_cut_off_file_is_refused_by_name(kind, kept, tmp_path):
         lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
         lambda text: f"\n\n{text}".encode(),
         lambda text: text.upper().encode(),
+        lambda text: (
+            text.replace("= bil", "= {bil}").replace("byte order = ", "byte  order =\xa0").encode()
+        ),
         lambda text: text.replace(" = ", "\t=\t").replace("\n", " \n ").encode(),
         lambda text: f"{text}; bands = 9\ndescription = {{Gelände}}".encode("cp1252"),
     ],
@@ -91,17 +94,22 @@ def test_a_header_as_editors_save_it(save, tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("= bil", "= {bil}", "unreadable line for `interleave`"),
-        ("interleave = bil\n", "", "lacks `interleave`"),
-        ("data type = 2\n", "", "lacks `data type`"),
-        ("byte order", "byte  order", "unreadable line for `byte order`"),
-        ("order = ", "order =\xa0", "unreadable line for `byte order`"),
+        ("= bil", "= lines", "'interleave' is not bil"),
+        ("interleave = bil\n", "", "'interleave' is missing"),
+        ("data type = 2\n", "", "'data type' is missing"),
+        ("data type = 2", "data type = 6", "no type of real numbers"),
+        ("data type = 2", "data type = 1", "longer than its header says"),
+        ("order = ", "order: ", "'byte order' is not followed by ="),
+        ("order = 1", "order = 1\nbyte order = 0", "'byte order' is given twice"),
+        ("lines = 37", "lines = 36", "longer than its header says"),
+        ("bands = 5", "bands = 5\nbbl = {1, 0, 1, 1, 1", "no closing brace"),
+        ("ENVI\n", "", "does not start with ENVI"),
         ("lines = 37", "lines = 38", "shorter than its header says"),
         ("bands = 5", "bands = 3", "longer than its header says"),
         ("bands = 5", "bands = 5\nbbl = {1, 0}", "is not 5 numbers"),
     ],
 )
-def test_a_header_that_gdal_would_misread_is_refused(old, new, message, tmp_path):
+def test_a_header_that_would_be_misread_is_refused(old, new, message, tmp_path):
     header = write_envi(tmp_path / "a.img", CUBE, order=">")
     header.write_text(header.read_text().replace(old, new), encoding="utf-8")
     with pytest.raises(ValueError, match=message):

@@ -9,7 +9,8 @@ from rasterio import warp
 from rasterio.transform import Affine
 
 from hyperpursuit import open_scene
-from hyperpursuit.io.labels import read_labels, renumbered
+from hyperpursuit.core.class_matching import renumbered
+from hyperpursuit.io.labels import read_labels
 
 
 @pytest.fixture
@@ -94,8 +95,8 @@ def test_geojson_as_windows_saves_it(grid, tmp_path):
         (100, [1, 2], "class", "All the shapes .* lie outside the scene"),
         (3, [1, 2], "class", "Every shape of class 2"),
         (0, [1, 2.5], "class", "fractional labels .* such as 2.5"),
-        (0, [0, 1], "class", "Found the label 0"),
-        (0, [1, np.nan], "class", "Shape 2 .* has no class"),
+        (0, [-2, 1], "class", "Found the label -2"),
+        (0, [np.nan, np.nan], "class", "labels no pixel: 2 of the 2 shapes have no class"),
         (0, ["Water", "water"], "class", "'Water' and 'water'"),
         (0, [1, 2], "kind", "several fields: kind, n. Pick one with `class_field`"),
     ],
@@ -112,7 +113,7 @@ def test_layers_are_picked_and_test_names_take_the_training_numbers(grid, tmp_pa
     with pytest.raises(ValueError, match="several layers: train, test"):
         read_labels(path, grid)
     train, test = (read_labels(path, grid, layer=layer) for layer in ("train", "test"))
-    assert renumbered(test, train.legend.named, train.numbered_by_name).numbers.tolist() == [
+    assert renumbered(test, train.legend, train.numbered_by_name).numbers.tolist() == [
         2,
         2,
         3,
@@ -144,7 +145,7 @@ def test_float_labels_with_nan_and_nodata(grid, tmp_path):
             "another grid",
         ),
         (np.full((10, 12), 1.5), {}, "fractional labels"),
-        (np.full((10, 12), -1.0), {}, "Found the label -1"),
+        (np.full((10, 12), -2.0), {}, "Found the label -2"),
         (np.zeros((10, 12)), {}, "labels no pixel"),
     ],
 )

@@ -13,9 +13,8 @@ from contextlib import contextmanager
 import numpy as np
 import pytest
 import yaml
-from conftest import ROOT, write_envi, write_tiff
+from conftest import ROOT, name_classes, write_envi, write_tiff
 
-from hyperpursuit.io.sidecar import with_names
 from hyperpursuit.studies.runner.calls import content_digests, library_files, module_file
 from hyperpursuit.studies.runner.jobs import read
 from hyperpursuit.studies.runner.run import lock_folder
@@ -163,7 +162,7 @@ def test_a_scene_named_with_its_labels_gets_the_comparison(project, scene, tmp_p
         "labels": str(write_tiff(tmp_path / "labels.tif", labels)),
         "train": 12,
     }
-    (tmp_path / "labels.tif.aux.xml").write_bytes(with_names({2: "=1+1", 3: "<b>Corn</b>"}))
+    name_classes(tmp_path / "labels.tif", {2: "=1+1", 3: "<b>Corn</b>"})
     (tmp_path / "mine.yaml").write_text(yaml.safe_dump({"seeds": 2, "scenes": {"mine": entry}}))
     options = {"work": tmp_path, "overlay": False}
     project.run("scenes", "--configfile", tmp_path / "mine.yaml", **options)
@@ -179,7 +178,7 @@ def test_a_scene_named_with_its_labels_gets_the_comparison(project, scene, tmp_p
     assert (page.count("<img"), page.count("<b>")) == (3, 0)
     planned = ("scenes", "-n", "--configfile", tmp_path / "mine.yaml")
     assert "Nothing to be done" in project.run(*planned, **options)
-    (tmp_path / "labels.tif.aux.xml").write_bytes(with_names({2: "Maize"}))
+    name_classes(tmp_path / "labels.tif", {2: "Maize"})
     os.utime(tmp_path / "labels.tif.aux.xml", (0, 0))
     assert "own_scene" in project.run(*planned, **options)
     (tmp_path / "labels.tif").unlink()

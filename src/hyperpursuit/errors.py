@@ -2,6 +2,10 @@
 
 from typing import Any
 
+STACK_ADVICE = (
+    "If each band has its own file, 'gdalbuildvrt -separate scene.vrt band*.tif' stacks them"
+)
+
 
 class InputError(ValueError):
     """The input cannot be used. The message names the cause and a way out.
@@ -17,3 +21,4 @@ class SingularCovarianceError(InputError):
     # The class at fault and its number of samples, where there is one.
     label: Any = None
     count = 0
+    n_features = 0

@@ -68,10 +68,12 @@ class Fitter:
             if error.label is None:
                 raise
             fewer = "" if self._name in ("ml", "db") else "lower `features`, "
+            needed = error.n_features + 1
+            more = f"at least {needed} pixels" if error.count < needed else "more varied pixels"
             raise SingularCovarianceError(
                 f"Class {training.legend.short_titles[error.label]} is too small or too uniform "
                 f"for the method {self._name}: its {error.count} training pixels give a singular "
-                f'covariance.\nLabel more pixels, {fewer}or use `covariance="looc"` or '
+                f'covariance.\nLabel {more}, {fewer}or use `covariance="looc"` or '
                 '`method="auto"`.'
             ) from error
         method = {

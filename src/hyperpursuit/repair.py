@@ -21,7 +21,15 @@ from hyperpursuit.splits import LabelledCube
 MAX_VALUES = 2**29
 
 
-def repair(scene: Any, out: FilePath | None = None, *, variable: str | None = None) -> Any:
+def repair(
+    scene: Any,
+    out: FilePath | None = None,
+    *,
+    variable: str | None = None,
+    nodata: float | str | None = None,
+    mask: Any = None,
+    band_axis: int | str | None = None,
+) -> Any:
     """Restore the values that a transfer in text mode has lowered, as in Indian Pines.
 
     Such a transfer turns each byte 13 into 10. That leaves some 16-bit counts 768 too low, and
@@ -33,8 +41,8 @@ def repair(scene: Any, out: FilePath | None = None, *, variable: str | None = No
         Whole counts, stored in any type. An array's bands may lie along any axis.
     out : path, optional
         The copy to write, also of an intact scene: .mat, .npy or .tif.
-    variable : str, optional
-        Picks one array of a file that holds several.
+    variable, nodata, mask, band_axis
+        As for `open_scene`. Pixels outside the mask stay as they are.
 
     Returns
     -------
@@ -50,7 +58,13 @@ def repair(scene: Any, out: FilePath | None = None, *, variable: str | None = No
     >>> int(hp.repair(distributed).cube[20, 20, 0])
     3505
     """
-    opened = open_scene(scene.cube if isinstance(scene, LabelledCube) else scene, variable)
+    opened = open_scene(
+        scene.cube if isinstance(scene, LabelledCube) else scene,
+        variable,
+        nodata=nodata,
+        mask=mask,
+        band_axis=band_axis,
+    )
     if out:
         check_cube_file(Path(out))
         check_outputs([Path(out)], opened.files)
@@ -60,8 +74,11 @@ def repair(scene: Any, out: FilePath | None = None, *, variable: str | None = No
     stored = stored[..., 0] if stored.shape[2] == 1 else stored  # Perhaps a table of spectra.
     damaged = is_damaged(stored)
     bare = opened.format.startswith(("array", "NumPy", "MAT"))  # These do not name their axes.
-    axis = band_axis_of(stored) if bare and damaged else -1
+    axis = band_axis_of(stored) if bare and damaged and band_axis is None else -1
     cube = mended(stored, axis) if damaged else np.array(stored)
+    if mask is not None:
+        outside = opened.masked(opened.whole)
+        cube[outside] = stored[outside]
     if out:
         write_together({Path(out): cube_file(Path(out), cube, axis, opened)})
     if isinstance(scene, LabelledCube):

@@ -13,15 +13,18 @@ from hyperpursuit.api.summary import Summary
 from hyperpursuit.assessment.accuracy import accuracy_of
 from hyperpursuit.assessment.estimate import estimate_accuracy
 from hyperpursuit.core.bands import parse_bands
+from hyperpursuit.core.class_matching import renumbered
 from hyperpursuit.core.echo import EchoStep
 from hyperpursuit.core.labels import Labels, gather_training
 from hyperpursuit.core.legend import Legend
 from hyperpursuit.core.mapping import map_strips
+from hyperpursuit.core.metadata import blanking_note
 from hyperpursuit.core.model import Model
 from hyperpursuit.core.scene import Progress, Scene, silently
-from hyperpursuit.errors import InputError
-from hyperpursuit.io.formats import FilePath, open_scene
-from hyperpursuit.io.labels import labels_of, renumbered
+from hyperpursuit.errors import STACK_ADVICE, InputError
+from hyperpursuit.io.axes import Clues
+from hyperpursuit.io.formats import FilePath, scene_of
+from hyperpursuit.io.labels import LabelOptions, grid_of, labels_of, name_of_labels
 from hyperpursuit.io.map_files import Mapped, collect_map
 from hyperpursuit.io.model_file import as_model
 from hyperpursuit.methods import Fitter
@@ -46,7 +49,13 @@ def classify(
     threshold: float | None = None,
     echo: bool = False,
     variable: str | None = None,
+    nodata: float | str | None = None,
+    mask: Any = None,
+    band_axis: int | str | None = None,
     class_field: str | None = None,
+    unlabelled: float | Sequence[float] | None = None,
+    crs: Any = None,
+    encoding: str | None = None,
     train_layer: str | None = None,
     test_layer: str | None = None,
     block_rows: int | None = None,
@@ -58,7 +67,7 @@ def classify(
     ----------
     scene : path, array, masked array, xarray object or Scene
         As for `open_scene`.
-    train, test : path, array, masked array, DataArray, GeoDataFrame or Labels
+    train, test : path, array, masked array, DataArray, GeoDataFrame or Labels, or a list of them
         As for `read_labels`. Test pixels that are also training pixels are left out.
     out : path, optional
         The map to write, a GeoTIFF.
@@ -76,8 +85,10 @@ def classify(
         small classes; the outermost share of each class to reject; and whether to use ECHO.
     variable, train_layer, test_layer : str, optional
         Pick an array or a layer, in a file with several.
-    class_field : str, optional
-        The field of the shapes that holds their class.
+    nodata, mask, band_axis
+        As for `open_scene`.
+    class_field, unlabelled, crs, encoding
+        As for `read_labels`.
     block_rows : int, optional
         Rows mapped at a time. The map does not depend on it.
     progress : bool
@@ -97,21 +108,21 @@ def classify(
     """
     fit, shown = Fitter(method, spatial, features, covariance, threshold, echo), _bars(progress)
     dropped = parse_bands(drop_bands)
-    opened = open_scene(scene, variable)
-    labels = labels_of(train, opened, class_field, train_layer, "`train_layer`", for_training=True)
-    tests = _test_labels(
-        test, opened, class_field, test_layer, labels.legend, labels.numbered_by_name
-    )
+    clues = Clues(band_axis, grid_of(train, train_layer))
+    opened = scene_of(scene, variable, nodata, mask, clues)
+    reading = LabelOptions(class_field, unlabelled, crs, encoding, train_layer, "`train_layer`")
+    labels = labels_of(train, opened, reading)
+    tests = _test_labels(test, opened, reading, test_layer, labels.legend, labels.numbered_by_name)
     inputs = [*opened.files, *labels.files, *(tests.files if tests else [])]
     check_result_outputs(out, confidence, [save_model, report], inputs, echo)
     training, omitted = gather_training(opened, labels, dropped)
     unseen = tests and _without(tests, labels)
     model = fit(opened, training, shown).fitted_to(opened, training)
     mapped = _map(model, opened, training, unseen, out, confidence, block_rows, shown)
-    summary = _summary(describe(opened, scene), model, mapped, unseen, name_of(test, "given"))
+    summary = _summary(describe(opened, scene), opened, model, mapped, unseen, test)
     summary["dropped_bands"] = {why: [b + 1 for b in bands] for why, bands in omitted.bands.items()}
     summary["training"] = {
-        "path": (path := name_of(train, "labels")),
+        "path": (path := name_of_labels(train, "labels")),
         "pixels": len(training),
         "nodata": omitted.no_data,
         "surplus": omitted.surplus,
@@ -137,7 +148,13 @@ def apply(
     test: Any = None,
     confidence: FilePath | None = None,
     variable: str | None = None,
+    nodata: float | str | None = None,
+    mask: Any = None,
+    band_axis: int | str | None = None,
     class_field: str | None = None,
+    unlabelled: float | Sequence[float] | None = None,
+    crs: Any = None,
+    encoding: str | None = None,
     test_layer: str | None = None,
     block_rows: int | None = None,
     progress: bool = False,
@@ -147,8 +164,10 @@ def apply(
     Parameters
     ----------
     model : path, Model, Result or AutoClassifier
-    scene, out, test, confidence, variable, class_field, test_layer, block_rows, progress
+    scene, out, test, confidence, test_layer, block_rows, progress
         As for `classify`. A model holds no positions, so keep its training pixels out of `test`.
+    variable, nodata, mask, band_axis, class_field, unlabelled, crs, encoding
+        As for `open_scene` and `read_labels`.
 
     Returns
     -------
@@ -160,14 +179,18 @@ def apply(
     >>> hp.apply(model, cube[:5]).map.shape
     (5, 30)
     """
-    fitted, opened = as_model(model), open_scene(scene, variable)
-    tests = _test_labels(test, opened, class_field, test_layer, fitted.legend, False)
+    fitted = as_model(model)
+    n_bands = fitted.metadata.n_bands if fitted.metadata else None
+    clues = Clues(band_axis, grid_of(test, test_layer), n_bands)
+    opened = scene_of(scene, variable, nodata, mask, clues)
+    reading = LabelOptions(class_field, unlabelled, crs, encoding)
+    tests = _test_labels(test, opened, reading, test_layer, fitted.legend, False)
     stored = [Path(name) for name in [name_of(model, "")] if name]
     inputs = [*stored, *opened.files, *(tests.files if tests else [])]
     check_result_outputs(out, confidence, [], inputs, isinstance(fitted.spatial, EchoStep))
-    opened = fitted.admit(opened)
+    described, opened = describe(opened, scene), fitted.admit(opened)
     mapped = _map(fitted, opened, None, tests, out, confidence, block_rows, _bars(progress))
-    summary = _summary(describe(opened, scene), fitted, mapped, tests, name_of(test, "given"))
+    summary = _summary(described, opened, fitted, mapped, tests, test)
     unused = np.setdiff1d(np.arange(opened.shape[2]), fitted.bands) + 1
     summary["dropped_bands"] = {"unused in training": unused.tolist()} if len(unused) else {}
     if tests:
@@ -180,12 +203,17 @@ def apply(
 
 
 def _test_labels(
-    test: Any, scene: Scene, field: str | None, layer: str | None, trained: Legend, by_name: bool
+    test: Any,
+    scene: Scene,
+    reading: LabelOptions,
+    layer: str | None,
+    trained: Legend,
+    by_name: bool,
 ) -> Labels | None:
     if test is None:
         return None
-    labels = labels_of(test, scene, field, layer, "`test_layer`", for_training=False)
-    return renumbered(labels, trained.named, by_name)
+    reading = reading._replace(layer=layer, option="`test_layer`")
+    return renumbered(labels_of(test, scene, reading, trained.numbers), trained, by_name)
 
 
 def _without(test: Labels, training: Labels) -> Labels:
@@ -217,12 +245,12 @@ def _map(
 
 
 def _summary(
-    scene: Summary, model: Model, mapped: Mapped, test: Labels | None, source: str
+    described: Summary, scene: Scene, model: Model, mapped: Mapped, test: Labels | None, given: Any
 ) -> Summary:
     legend, (no_data, rejected, *counts) = model.legend, mapped.counts.tolist()
     summary = Summary(
         words=map_text,
-        scene=scene,
+        scene=described,
         bands_used=len(model.bands),
         method=model.method,
         classes=[
@@ -231,9 +259,14 @@ def _summary(
         ],
         map={"classified": sum(counts), "rejected": rejected, "nodata": no_data},
         accuracy=None,
-        notes=[],
+        notes=[*dict.fromkeys([*described["assumptions"], *scene.notes])],
     )
+    if no_data:
+        summary["notes"] += blanking_note(scene, model.bands)
+    if scene.shape[2] == 1:
+        summary["notes"].append(f"The scene has one band. {STACK_ADVICE}")
     if test:
+        source = name_of_labels(given, "given")
         scored = accuracy_of(test.numbers, mapped.at_labels, legend)
         summary["accuracy"] = {"kind": "test", "source": source, **scored}
         summary["notes"] += [f"{source}: {note}" for note in test.notes] + [

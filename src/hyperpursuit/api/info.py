@@ -7,21 +7,30 @@ from typing import Any
 from hyperpursuit.api.summary import Summary
 from hyperpursuit.core.scene import Scene
 from hyperpursuit.io.formats import open_scene
+from hyperpursuit.io.georeference import map_grid
 from hyperpursuit.render.wording import scene_text
 
 
-def info(scene: Any, *, variable: str | None = None) -> Summary:
-    """Describe a scene, without reading its pixels.
+def info(
+    scene: Any,
+    *,
+    variable: str | None = None,
+    nodata: float | str | None = None,
+    mask: Any = None,
+    band_axis: int | str | None = None,
+) -> Summary:
+    """Describe a scene. Of its pixels, only a few on the border are read.
 
     Parameters
     ----------
-    scene, variable
+    scene, variable, nodata, mask, band_axis
         As for `open_scene`.
 
     Returns
     -------
     dict
-        Its size, type, bands, nodata and georeference. Bands count from 1.
+        Its size, type, bands, nodata and georeference, and the `assumptions` made in reading it.
+        Bands count from 1.
 
     Examples
     --------
@@ -29,24 +38,44 @@ def info(scene: Any, *, variable: str | None = None) -> Summary:
     >>> facts["bands"], facts["crs"]
     (4, 'EPSG:32633')
     """
-    return describe(open_scene(scene, variable), scene)
+    return describe(
+        open_scene(scene, variable, nodata=nodata, mask=mask, band_axis=band_axis), scene
+    )
 
 
 def describe(scene: Scene, source: Any) -> Summary:
-    nodata, crs = scene.nodata, scene.crs
+    crs, transform = map_grid(scene)
+    scales, offsets = (v.tolist() if scene.is_scaled else None for v in scene.scaling)
+    fills = [
+        f"Pixels that hold {fill:g} in every band, as some on the border do, are taken for "
+        'nodata (`nodata="none"` keeps them)'
+        for fill in scene.border_fills
+    ]
     return Summary(
         words=scene_text,
         path=name_of(source, scene.name),
         format=scene.format,
         **dict(zip(("rows", "columns", "bands"), map(int, scene.shape), strict=True)),
         type=scene.dtype.name,
-        nodata=nodata if nodata is None or math.isfinite(nodata) else str(nodata),
+        nodata=_for_json(scene.nodata),
         wavelengths_nm=None if scene.wavelengths is None else scene.wavelengths.tolist(),
         bad_bands=[band + 1 for band in scene.bad_bands],
         crs=crs.to_string() if crs else None,
-        transform=list(scene.transform[:6]) if scene.transform else None,
+        transform=list(transform[:6]) if transform else None,
         control_points=len(scene.control.get("gcps", ())),
+        swath=bool(scene.swath),
+        header=scene.header and str(scene.header),
+        band_names=scene.band_names,
+        scales=scales,
+        offsets=offsets,
+        assumptions=[*scene.notes, *fills],
     )
+
+
+def _for_json(nodata: Any) -> Any:
+    if isinstance(nodata, tuple):
+        return [*map(_for_json, nodata)]
+    return nodata if nodata is None or math.isfinite(nodata) else str(nodata)
 
 
 def name_of(source: Any, otherwise: str) -> str:

@@ -19,13 +19,11 @@ from hyperpursuit.errors import InputError
 from hyperpursuit.io.arrays import data_array
 from hyperpursuit.io.atomic import check_outputs, write_together
 from hyperpursuit.io.formats import FilePath
-from hyperpursuit.io.geotiff import decoded
+from hyperpursuit.io.geotiff import Encoded, decoded
 from hyperpursuit.io.map_files import (
     Mapped,
     collect_map,
-    map_files,
     map_outputs,
-    remove_stale_companions,
 )
 from hyperpursuit.io.model_file import model_bytes
 
@@ -42,7 +40,8 @@ class Result:
     Attributes
     ----------
     map : ndarray of shape (rows, columns)
-        Your class numbers, and 0 where there is no data or a pixel is rejected.
+        Your class numbers, and 0 where there is no data or a pixel is rejected; 255 if 0 is a
+        class. A swath's map lies on a north-up grid, as it does in the file.
     confidence : ndarray of shape (rows, columns), or None
         The probability of each pixel's class, and NaN where there is no data. ECHO has none.
     accuracy : dict or None
@@ -104,15 +103,14 @@ class Result:
         """
         echo = isinstance(self.model.spatial, EchoStep)
         check_result_outputs(out, confidence, [save_model, report], self._inputs, echo)
-        files = map_files(Path(out), self._mapped, self.model.legend) if out else {}
+        files = self._mapped.classes.files(Path(out)) if out else {}
         if confidence:
-            files[Path(confidence)] = self._confidence
+            files |= self._confidence.files(Path(confidence))
         if save_model:
             files[Path(save_model)] = model_bytes(self.model)
         if report:
             files[Path(report)] = self._page().encode(errors="replace")
         write_together(files)
-        remove_stale_companions(out, confidence)
         return sorted(files)
 
     def plot(self) -> "Figure":
@@ -149,7 +147,7 @@ class Result:
         """
         if layer == "map":
             legend = self.model.legend
-            array = data_array(self.map, self.scene, "class", 0)
+            array = data_array(self.map, self.scene, "class", legend.blank)
             return array.assign_attrs(class_numbers=legend.numbers, class_names=legend.titles)
         if layer != "confidence" or self.confidence is None:
             raise InputError(f'This result has no layer {layer!r}. Ask for "map".')
@@ -169,11 +167,13 @@ class Result:
         )
 
     @cached_property
-    def _confidence(self) -> bytes:
+    def _confidence(self) -> Encoded:
         """Mapping again is cheaper, on the whole, than keeping what is seldom wanted."""
         strips = map_strips(self.model, self.scene, self._training, confidence=True)
         legend = self.model.legend
-        return self._mapped.confidence or collect_map(strips, self.scene, legend).confidence
+        found = self._mapped.confidence or collect_map(strips, self.scene, legend).confidence
+        assert found is not None
+        return found
 
     def _page(self) -> str:
         from hyperpursuit.render.map_report import classification_report  # Slow to import.

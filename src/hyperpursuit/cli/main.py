@@ -36,7 +36,7 @@ def run() -> NoReturn:
 def main(arguments: Sequence[str] | None = None) -> int:
     """Return the exit status: 2 for bad input, or for an output that cannot be written."""
     parser, commands = build_parser()
-    options = vars(parser.parse_args(arguments))
+    options = vars(parser.parse_args(_joined(sys.argv[1:] if arguments is None else arguments)))
     if (command := options.pop("command")) is None:
         parser.print_help()
         return 0
@@ -61,7 +61,25 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
+    except SystemError as error:  # Numba wraps an interruption of a compiled kernel in these.
+        cause: BaseException | None = error
+        while isinstance(cause, SystemError):
+            cause = cause.__cause__
+        if not isinstance(cause, KeyboardInterrupt | SystemExit):
+            raise
+        return 128 + (signal.SIGTERM if isinstance(cause, SystemExit) else signal.SIGINT)
     return 0
+
+
+def _joined(arguments: Sequence[str]) -> list[str]:
+    """argparse would take a value such as -3.4e38 or -1,255 for an option."""
+    joined: list[str] = []
+    for argument in arguments:
+        if joined and joined[-1] in ("--nodata", "--unlabelled"):
+            joined[-1] += f"={argument}"
+        else:
+            joined.append(argument)
+    return joined
 
 
 def _with_flags(text: str, flags: Sequence[str]) -> str:

@@ -1,16 +1,20 @@
 """The command line's options, named as the functions' parameters. Only light imports."""
 
 import argparse
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NoReturn
 
 from hyperpursuit import __version__
 from hyperpursuit.core.presets import COVARIANCES, METHODS
+from hyperpursuit.errors import STACK_ADVICE
 
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
+        if re.match(r"unrecognized arguments: [^-].*\.(tiff?|jp2)\b", message, re.IGNORECASE):
+            message += f". {STACK_ADVICE}"
         self.exit(2, f"Error: {message}. See `{self.prog} --help`.\n")
 
 
@@ -52,18 +56,32 @@ def build_parser() -> tuple[argparse.ArgumentParser, Mapping[str, argparse.Argum
 def _add_scene(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add(
-        "scene", metavar="SCENE", type=Path, help="ENVI, GeoTIFF, LAN, .mat, .npy, or any GDAL file"
+        "scene",
+        metavar="SCENE",
+        type=Path,
+        help="ENVI, GeoTIFF, NetCDF, HDF5, .mat, .npy, or any GDAL file",
     )
     add("--variable", metavar="NAME", help="the scene's array, in a file with several")
+    add("--nodata", metavar="VALUE", help="the value that means no data, or none")
+    add("--mask", metavar="FILE", type=Path, help="keep only its non-zero pixels, or its polygons")
+    add("--band-axis", metavar="AXIS", help="the array's axis of bands: 0, 1, 2, or its name")
     add("--json", action="store_true", help="print JSON, for scripts")
+
+
+def _add_label_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--class-field", metavar="NAME", help="the field of the shapes that holds their class")
+    add("--unlabelled", metavar="VALUE", help="the label that means no class, such as 255")
+    add("--crs", metavar="CRS", help="of labels that state none, such as EPSG:32633")
+    add("--encoding", metavar="NAME", help="of labels whose text is not UTF-8, such as cp1252")
 
 
 def _add_mapping(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--out", metavar="MAP.tif", type=Path, required=True, help="the class map to write")
-    add("--test", metavar="LABELS", type=Path, help="labels to score the map on")
+    add("--test", metavar="LABELS", type=Path, action="append", help="labels to score the map on")
     add("--confidence", metavar="FILE.tif", type=Path, help="write each pixel's top posterior")
-    add("--class-field", metavar="NAME", help="the field of the shapes that holds their class")
+    _add_label_options(parser)
     add("--test-layer", metavar="NAME", help="the test labels' layer or array")
     add(
         "--block-rows",
@@ -76,7 +94,10 @@ def _add_mapping(parser: argparse.ArgumentParser) -> None:
 
 def _add_classify(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--train", metavar="LABELS", type=Path, required=True, help="a raster, polygons or points")
+    add(
+        "--train", metavar="LABELS", type=Path, required=True, action="append",
+        help="a raster, polygons or points; repeat it to join several files",
+    )  # fmt: skip
     _add_mapping(parser)
     add("--train-layer", metavar="NAME", help="the training labels' layer or array")
     add(

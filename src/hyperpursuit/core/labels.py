@@ -66,7 +66,7 @@ class Labels:
         return f"<Labels: {len(self)} pixels of {len(self.legend.numbers)} classes>"
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
-        plane = np.zeros(self.shape, dtype or np.int32)
+        plane = np.full(self.shape, self.legend.blank, dtype or np.int32)
         plane[self.rows, self.columns] = self.numbers
         return plane
 
@@ -121,17 +121,34 @@ def labels_at(
     return Labels(shape[:2], rows, columns, index, legend, np.empty((len(rows), 0)), **source)
 
 
+def undisputed(
+    shape: tuple[int, ...],
+    positions: np.ndarray,
+    numbers: np.ndarray,
+    names: Mapping[int, str],
+    colours: Mapping[int, Sequence[int]],
+    notes: Sequence[str],
+) -> Labels:
+    """As `labels_at`, for positions in any order. Those that two classes claim are left out."""
+    pairs = np.unique(positions.astype(np.int64) << 20 | numbers)
+    positions, first, claims = np.unique(pairs >> 20, return_index=True, return_counts=True)
+    if disputed := np.sum(claims > 1):
+        notes = [*notes, f"{disputed} pixels are labelled as two classes, and are left out"]
+    numbers = pairs[first][claims == 1] % 2**20
+    return labels_at(shape, positions[claims == 1], numbers, names, colours, notes=notes)
+
+
 def require_class_numbers(values: np.ndarray, source: object) -> None:
-    """Refuse values that are not whole numbers from 1 to MAX_LABEL."""
+    """Refuse values that are not whole numbers from 0 to MAX_LABEL."""
     if (fractional := values[values != np.floor(values)]).size:
         raise InputError(
             f"There are fractional labels in {source}, such as {fractional[0]:g}. Classes are "
             "whole numbers: resample labels by nearest neighbour."
         )
-    if (outside := values[(values < 1) | (values > MAX_LABEL)]).size:
+    if (outside := values[(values < 0) | (values > MAX_LABEL)]).size:
         raise InputError(
-            f"Found the label {outside[0]:g} in {source}. Number the classes from 1 to "
-            f"{MAX_LABEL:,}; 0 and nodata mean unlabelled."
+            f"Found the label {outside[0]:g} in {source}. Number the classes from 0 to "
+            f"{MAX_LABEL:,}, or say `unlabelled={outside[0]:g}`."
         )
 
 
@@ -166,7 +183,7 @@ def gather_training(
         if not usable.any():
             raise InputError(
                 f"No band is left at the training pixels: the last are {reason}. "
-                "Check that the labels lie on the scene's data."
+                "Check that the labels lie on the scene's data, and inside any `mask`."
             )
 
     for reason, bands in unwanted.items():
@@ -183,6 +200,10 @@ def gather_training(
             f"Class {titles[counts.argmin()]} has {counts.min()} training pixel(s) with data"
             + (f", and {lost} without. Drop the bands that they lack, or" if lost else ". Please")
             + " label at least 2, or leave the class out."
+            + (
+                ' If the fill at the border is data, say `nodata="none"`.'
+                * bool(lost and scene.border_fills)
+            )
         )
     return training, Omissions(dropped, int(np.sum(~known)), len(labels) - len(chosen))
 

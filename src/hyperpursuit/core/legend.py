@@ -21,6 +21,15 @@ class Legend(NamedTuple):
     colours: list[Colour]
 
     @property
+    def blank(self) -> int:
+        """What a map holds where it has no class: 0, unless that is a class."""
+        return (
+            next(n for n in (0, 255, *range(65_535, 0, -1)) if n not in self.numbers)
+            if 0 in self.numbers
+            else 0
+        )
+
+    @property
     def titles(self) -> list[str]:
         return [name or f"Class {n}" for n, name in zip(self.numbers, self.names, strict=True)]
 

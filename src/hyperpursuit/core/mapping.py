@@ -60,9 +60,9 @@ def map_strips(
 
 
 def class_numbers(model: Model, scene: Scene, training: Labels | None = None) -> np.ndarray:
-    """Return the whole map in memory, with 0 for rejected and no-data pixels."""
+    """Return the whole map in memory, with the legend's blank where there is no class."""
     decisions = np.vstack([strip.decisions for strip in map_strips(model, scene, training)])
-    return np.append(model.legend.numbers, [0, 0])[decisions]
+    return np.append(model.legend.numbers, [model.legend.blank] * 2)[decisions]
 
 
 def decisions_at(

@@ -6,6 +6,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from hyperpursuit.core.band_matching import match_bands
 from hyperpursuit.core.echo import EchoStep
 from hyperpursuit.core.labels import Labels
 from hyperpursuit.core.legend import Legend
@@ -77,6 +78,7 @@ class Model:
     def admit(self, scene: Scene) -> Scene:
         """Return another scene as the model should see it, or refuse one that it would misread."""
         assert self.metadata is not None
+        scene = match_bands(scene, self.metadata, self.bands)
         require_match(self.metadata, self.bands, scene)
         return scene
 

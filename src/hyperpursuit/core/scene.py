@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import product
 from typing import Any, NamedTuple, Protocol
 
@@ -13,6 +14,10 @@ from hyperpursuit.errors import InputError
 _READ_VALUES = 2**21
 # No sensor gives such values: they are a no-data marker that the file forgot to declare.
 _HUGE = 1e30
+# A pixel that holds one of these in every band is fill, wherever it lies.
+_FILLS = (-9999.0, -32_768.0)
+# This many pixels in a row on the border make a fill, where one might be saturated or black.
+_FILL_RUN = 3
 
 # Wraps a loop, given its length and a word for it, to show how far it has come.
 Progress = Callable[[Iterable[Any], int, str], Iterable[Any]]
@@ -70,6 +75,13 @@ def grouped(
         yield around(rows[members], columns[members]), members
 
 
+def nanometres(centres: np.ndarray | None) -> np.ndarray | None:
+    """Files often misname their unit. Light that is imaged lies between 0.1 and 100 µm."""
+    if centres is None or not np.isfinite(centres).all() or centres.max() <= 0:
+        return None
+    return centres.astype(float) * (1000 if centres.max() < 100 else 1)
+
+
 class Pixels(Protocol):
     """Whatever slices like an array of rows × columns × bands, and pickles.
 
@@ -99,19 +111,33 @@ class Scene:
     format : str
     files : sequence of Path
         Every file that it is read from.
-    nodata : float or None
+    nodata : float, tuple or None
+        The value that means no data, or one for each band.
+    finds_fill : bool
+        Whether an undeclared fill is no data too.
+    alpha : int or None
+        A band that is 0 where a pixel is transparent.
     hidden : callable or None
         Returns which pixels of a window a mask hides.
     bad_bands : sequence of int
         Those that the file flags, counted from 0.
     wavelengths : ndarray or None
         In nanometres.
+    band_names : sequence of str, or None
+    scales, offsets : ndarray or None
+        A band's physical values are its stored ones times its scale, plus its offset.
     crs, transform
         As in rasterio; None if there is none.
     control : dict
         Ground control points and rational polynomials, as rasterio's `open` takes them.
+    swath : Swath or None
+        In place of `crs` and `transform`: the `longitude` and `latitude` of each pixel.
     class_names, class_colours : dict
         Of a raster of labels, by class number.
+    header : Path or None
+        The ENVI header that describes it.
+    notes : sequence of str
+        What was assumed in reading it.
     variable : str or None
         The array's name in a MATLAB file.
 
@@ -131,15 +157,23 @@ class Scene:
     pixels: Pixels
     format: str = "array"
     files: Sequence[Any] = ()
-    nodata: float | None = None
+    nodata: float | tuple[float | None, ...] | None = None
+    finds_fill: bool = True
+    alpha: int | None = None
     hidden: Callable[[Window], np.ndarray] | None = None
     bad_bands: Sequence[int] = ()
     wavelengths: np.ndarray | None = None
+    band_names: Sequence[str] | None = None
+    scales: np.ndarray | None = None
+    offsets: np.ndarray | None = None
     crs: Any = None
     transform: Any = None
     control: Mapping[str, Any] = field(default_factory=dict)
+    swath: Any = None
     class_names: Mapping[int, str] = field(default_factory=dict)
     class_colours: Mapping[int, Sequence[int]] = field(default_factory=dict)
+    header: Any = None
+    notes: Sequence[str] = ()
     variable: str | None = None
 
     def __repr__(self) -> str:
@@ -163,6 +197,19 @@ class Scene:
     @property
     def block(self) -> tuple[int, int]:
         return getattr(self.pixels, "block", (1, 1))
+
+    @property
+    def scaling(self) -> tuple[np.ndarray, np.ndarray]:
+        """Each band's scale and offset: 1 and 0 where none is declared."""
+        scales = np.ones(self.shape[2]) if self.scales is None else self.scales
+        offsets = np.zeros(self.shape[2]) if self.offsets is None else self.offsets
+        usable = np.isfinite(scales + offsets) & (scales != 0)
+        return np.where(usable, scales, 1), np.where(usable, offsets, 0)
+
+    @property
+    def is_scaled(self) -> bool:
+        scales, offsets = self.scaling
+        return bool((scales != 1).any() or offsets.any())
 
     @property
     def whole(self) -> Window:
@@ -199,17 +246,75 @@ class Scene:
         return self.hidden(window) if self.hidden else None
 
     def missing(self, values: np.ndarray) -> np.ndarray | None:
-        """Return which values are no data, or None if none can be."""
+        """Return which values of whole spectra are no data, or None if none can be."""
+        found = self._declared_missing(values)
+        blank = None if self.alpha is None else values[..., self.alpha] == 0
+        for fill in (*_FILLS, *self.border_fills) if self.finds_fill else ():
+            if (filled := self._filled(values, found, fill)).any():
+                blank = filled if blank is None else blank | filled
+        if blank is not None:
+            found = np.zeros_like(values, bool) if found is None else found
+            found[blank] = True
+        return found
+
+    @cached_property
+    def border_fills(self) -> list[float]:
+        """The undeclared values that every band holds over a part of the border."""
+        (rows, columns, _), run = self.shape, np.arange(_FILL_RUN)
+        if not self.finds_fill or min(rows, columns) < _FILL_RUN or len(self._good_bands) < 3:
+            return []
+        # Each place may cost the decoding of a block, so a large scene is tried in fewer.
+        count = 17 if np.prod(self.shape) < 2**26 else 3
+        down, across = (
+            (np.linspace(0, size - _FILL_RUN, count).astype(int)[:, None] + run).ravel()
+            for size in (rows, columns)
+        )
+        sides = [(down, 0), (down, columns - 1), (0, across), (rows - 1, across)]
+        at = np.hstack([np.broadcast_arrays(*side) for side in sides])
+        values = np.empty((at.shape[1], self.shape[2]), self.dtype)
+        for window, members in grouped(at[0], at[1], *self.read_shape):
+            values[members] = self._pick(window, *at[:, members])
+        missing = self._declared_missing(values)
+        if self.alpha is not None:
+            missing = (values[:, [self.alpha]] == 0) | (
+                np.zeros_like(values, bool) if missing is None else missing
+            )
+        spectra = values if missing is None else np.where(missing, np.nan, values)
+        runs = spectra[:, self._good_bands].reshape(4 * count, -1)
+        low, high = np.fmin.reduce(runs, axis=1), np.fmax.reduce(runs, axis=1)
+        return np.unique(low[(low == high) & ((low <= 0) | (low == 255) | (low >= 9999))]).tolist()
+
+    @cached_property
+    def _good_bands(self) -> np.ndarray:
+        return np.setdiff1d(np.arange(self.shape[2]), self.bad_bands)
+
+    def _declared_missing(self, values: np.ndarray) -> np.ndarray | None:
         found = None
         if (
             values.dtype.kind == "f"
             and not -_HUGE < float(values.min()) <= values.max().item() < _HUGE
         ):
             found = ~(abs(values) < np.float32(_HUGE))
-        if self.nodata is not None and abs(self.nodata) < _HUGE:
-            marker = int(self.nodata) if float(self.nodata).is_integer() else float(self.nodata)
-            found = values == marker if found is None else found | (values == marker)
+        by_band = self.nodata if isinstance(self.nodata, tuple) else (self.nodata,)
+        for marker in set(by_band):
+            if marker is not None and abs(marker) < _HUGE:
+                marked = _holds(values, marker)
+                if len(by_band) > 1:
+                    marked &= np.equal(np.array(by_band, float), marker)
+                found = marked if found is None else found | marked
         return found
+
+    def _filled(self, values: np.ndarray, missing: np.ndarray | None, fill: float) -> np.ndarray:
+        """Return which pixels hold `fill` in every good band that they have."""
+        good = self._good_bands
+        # A few bands rule out nearly every pixel, far faster than all would.
+        filled = np.zeros(values.shape[:-1], bool)
+        for band in good[:: len(good) // 3 + 1]:
+            filled |= _holds(values[..., band], fill)
+        if filled.any():
+            alike = _holds(values[filled], fill) | (False if missing is None else missing[filled])
+            filled[filled] = alike[:, good].all(axis=1)
+        return filled
 
     def unwanted_bands(self, named: Sequence[int] = ()) -> dict[str, Sequence[int]]:
         """Return the bands to leave out, by reason: those flagged bad, and those `named`."""
@@ -222,25 +327,30 @@ class Scene:
     def values(self, window: Window, bands: np.ndarray) -> np.ndarray:
         """Return floats (rows, columns, `bands`), all NaN in a pixel that lacks any."""
         stored = self.stored(window)
-        stored = stored if len(bands) == self.shape[2] else stored.take(bands, axis=2)
-        values = np.array(stored, float, order="C")
+        used = slice(None) if len(bands) == self.shape[2] else bands
+        values = np.array(stored[..., used], float, order="C")
         if (missing := self.missing(stored)) is not None:
-            values[missing.any(axis=2)] = np.nan
+            values[missing[..., used].any(axis=2)] = np.nan
         if (masked := self.masked(window)) is not None:
             values[masked] = np.nan
         return values
 
     def spectra(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
         """Return the spectra of some pixels, with NaN for each value that is no data."""
-        spectra, pick = np.empty((len(rows), self.shape[2])), getattr(self.pixels, "pick", None)
+        spectra = np.empty((len(rows), self.shape[2]))
         for window, members in grouped(rows, columns, *self.read_shape):
             at = rows[members] - window.top, columns[members] - window.left
-            values = pick(rows[members], columns[members]) if pick else self.stored(window)[at]
+            values = self._pick(window, rows[members], columns[members])
             missing, masked = self.missing(values), self.masked(window)
             spectra[members] = values if missing is None else np.where(missing, np.nan, values)
             if masked is not None:
                 spectra[members[masked[at]]] = np.nan
         return spectra
+
+    def _pick(self, window: Window, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        if pick := getattr(self.pixels, "pick", None):
+            return pick(rows, columns)
+        return self.stored(window)[rows - window.top, columns - window.left]
 
     def reduced(
         self,
@@ -281,3 +391,8 @@ class Scene:
             for size in (rows, columns)
         )
         return [Window(t, t + side, j, j + side).grown(0, self.whole) for t in tops for j in lefts]
+
+
+def _holds(values: np.ndarray, marker: float) -> np.ndarray:
+    """Compare in the values' own type, which is both faster and true to the file."""
+    return values == (int(marker) if float(marker).is_integer() else float(marker))

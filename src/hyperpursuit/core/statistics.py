@@ -102,7 +102,7 @@ class ClassStatistics:
             f"Class {self.classes[index]} has {count} samples, and its covariance in "
             f"{n_features} features is singular. {cause}, or pass {remedy}."
         )
-        error.label, error.count = self.classes[index], int(count)
+        error.label, error.count, error.n_features = self.classes[index], int(count), n_features
         return error
 
     def in_input_bands(self, rows: np.ndarray) -> np.ndarray:

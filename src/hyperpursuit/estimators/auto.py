@@ -9,8 +9,9 @@ from sklearn.utils.validation import check_is_fitted
 from hyperpursuit.core.labels import gather_training
 from hyperpursuit.core.mapping import class_numbers, posterior_image
 from hyperpursuit.core.scene import Scene
-from hyperpursuit.io.formats import open_scene
-from hyperpursuit.io.labels import read_labels
+from hyperpursuit.io.axes import Clues
+from hyperpursuit.io.formats import open_scene, scene_of
+from hyperpursuit.io.labels import grid_of, read_labels
 from hyperpursuit.methods import Fitter
 
 
@@ -46,7 +47,7 @@ class AutoClassifier(BaseEstimator):
 
     def fit(self, image: Any, labels: Any, class_field: str | None = None) -> Self:
         """Learn from a scene and its labels."""
-        fit, scene = Fitter(spatial=self.spatial), open_scene(image)
+        fit, scene = Fitter(spatial=self.spatial), _opened(image, labels)
         training = gather_training(scene, read_labels(labels, scene, class_field))[0]
         self.model_ = model = fit(scene, training).fitted_to(scene, training)
         self.picked_ = {key: value for key, value in model.method.items() if key != "name"}
@@ -56,7 +57,7 @@ class AutoClassifier(BaseEstimator):
 
     def fit_predict(self, image: Any, labels: Any, class_field: str | None = None) -> np.ndarray:
         """Fit, and return the map of `classify`, in which labels propagate to their neighbours."""
-        scene = open_scene(image)
+        scene = _opened(image, labels)
         return class_numbers(self.fit(scene, labels, class_field).model_, scene, self._training)
 
     def predict(self, image: Any) -> np.ndarray:
@@ -77,3 +78,7 @@ class AutoClassifier(BaseEstimator):
     def _admitted(self, image: Any) -> Scene:
         check_is_fitted(self)
         return self.model_.admit(open_scene(image))
+
+
+def _opened(image: Any, labels: Any) -> Scene:
+    return scene_of(image, None, None, None, Clues(grid=grid_of(labels, None)))

@@ -1,23 +1,19 @@
 """Scenes that are already in Python: arrays, masked arrays, and xarray or dask objects."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 from rasterio.crs import CRS
 from rasterio.transform import Affine
 
-from hyperpursuit.core.scene import Scene
+from hyperpursuit.core.scene import Scene, nanometres
 from hyperpursuit.errors import InputError
+from hyperpursuit.io.axes import Clues, image_axes, kind_of
 from hyperpursuit.io.choice import choose
+from hyperpursuit.io.georeference import map_grid
+from hyperpursuit.io.swath import swath_of
 
-# What each axis is commonly called: rows, columns, bands.
-AXIS_NAMES = (
-    {"y", "row", "rows", "line", "lines", "lat", "latitude", "northing", "downtrack", "height"},
-    {"x", "col", "cols", "column", "columns", "sample", "samples", "lon", "longitude", "easting"}
-    | {"crosstrack", "width"},
-    {"band", "bands", "wavelength", "wavelengths", "wl", "channel", "channels", "spectral"},
-)
 _NODATA_KEYS = ("_FillValue", "nodata", "missing_value", "data_ignore_value")
 
 
@@ -38,12 +34,12 @@ class _Windows:
         return np.atleast_3d(np.asarray(part))
 
 
-def array_scene(array: Any, variable: str | None, axes: int, option: str) -> Scene:
+def array_scene(array: Any, variable: str | None, axes: int, option: str, clues: Clues) -> Scene:
     """Wrap an array of this many `axes`, without reading or copying its values."""
     if hasattr(array, "data_vars"):
         array = _data_array(array, variable, axes, option)
     if hasattr(array, "dims"):
-        return _xarray_scene(array, axes)
+        return _xarray_scene(array, axes, clues)
     lazy = hasattr(array, "chunksize")
     try:
         array = array if lazy or np.ma.is_masked(array) else np.asarray(array)
@@ -52,6 +48,8 @@ def array_scene(array: Any, variable: str | None, axes: int, option: str) -> Sce
     if array.ndim not in (axes, 3):
         wanted = "(rows, columns, bands)" if axes == 3 else "(rows, columns)"
         raise InputError(f"The array must have the shape {wanted}, not {array.shape}.")
+    rows, columns = image_axes("the array", array.shape, clues, bands_last=True)
+    array = array.transpose(rows, columns, *{*range(array.ndim)} - {rows, columns})
     if lazy:
         masked = np.ma.isMaskedArray(array[(slice(0),) * array.ndim].compute())
         return Scene(_Windows(array, masked, array.chunksize[:2]))
@@ -67,10 +65,18 @@ def _data_array(dataset: Any, variable: str | None, axes: int, option: str) -> A
     return images[choose("The Dataset", "variable", {n: n for n in fitting}, variable, option)]
 
 
-def _xarray_scene(array: Any, axes: int) -> Scene:
-    spare = [d for d in array.dims if array.sizes[d] == 1 and _axis_of(d) is None]
+def _xarray_scene(array: Any, axes: int, clues: Clues) -> Scene:
+    spare = [d for d in array.dims if array.sizes[d] == 1 and not kind_of(str(d))]
     array = array.squeeze(spare[: max(array.ndim - axes, 0)])
-    array = array.transpose(*_ordered_dims(array, axes))
+    if array.ndim not in (axes, 3):
+        wanted = '"y", "x" and "band"' if axes == 3 else '"y" and "x"'
+        raise InputError(
+            f"The DataArray has the dimensions {array.dims}. Select or rename them, to {wanted}."
+        )
+    names = [str(dim) for dim in array.dims]
+    unnamed = all(name.startswith("dim_") or kind_of(name) for name in names)
+    order = image_axes("the DataArray", array.shape, clues, names, bands_last=unnamed)
+    array = array.transpose(*(array.dims[axis] for axis in order), ...)
     chunks = array.encoding.get("preferred_chunks", {}) | {
         dim: sizes[0] for dim, sizes in array.chunksizes.items()
     }
@@ -82,38 +88,28 @@ def _xarray_scene(array: Any, axes: int) -> Scene:
     }
     centres = _first(in_bands, "wavelength", "wavelengths", "wl")
     good = _first(in_bands, "bbl", "good_wavelengths")
-    nodata = _first(array.attrs, *_NODATA_KEYS)
+    nodata, count = _first(array.attrs, *_NODATA_KEYS), (*array.shape, 1)[2]
     return Scene(
         _Windows(array.variable, False, (height, width)),
         "DataArray",
         nodata=None if nodata is None else float(nodata),
         bad_bands=() if good is None else np.flatnonzero(good == 0).tolist(),
-        wavelengths=None if centres is None else in_nanometres(centres),
+        wavelengths=nanometres(centres),
+        band_names=_band_names(array),
+        scales=np.full(count, array.attrs.get("scale_factor", 1), float),
+        offsets=np.full(count, array.attrs.get("add_offset", 0), float),
         **_georeference(array),
     )
 
 
-def in_nanometres(centres: np.ndarray) -> np.ndarray:
-    """Files often misname their unit. Light that is imaged lies between 0.1 and 100 µm."""
-    return centres.astype(float) * (1000 if centres.max() < 100 else 1)
-
-
-def _axis_of(dim: Hashable) -> int | None:
-    return next((axis for axis, names in enumerate(AXIS_NAMES) if str(dim).lower() in names), None)
-
-
-def _ordered_dims(array: Any, axes: int) -> list[Hashable]:
-    """Return the dimensions as rows, columns and bands. Those of other names keep their order."""
-    named = {axis: dim for dim in array.dims if (axis := _axis_of(dim)) is not None}
-    others = [dim for dim in array.dims if dim not in named.values()]
-    unnamed = all(str(dim).startswith("dim_") for dim in others)
-    settled = unnamed or len(others) < 2 or 2 in named or array.ndim == 2
-    if array.ndim not in (axes, 3) or max(named, default=0) >= array.ndim or not settled:
-        wanted = '"y", "x" and "band"' if axes == 3 else '"y" and "x"'
-        raise InputError(
-            f"The DataArray has the dimensions {array.dims}. Select or rename them, to {wanted}."
-        )
-    return [named[axis] if axis in named else others.pop(0) for axis in range(array.ndim)]
+def _band_names(array: Any) -> list[str] | None:
+    """Take a coordinate of text, or the descriptions that rioxarray keeps."""
+    if array.ndim < 3:
+        return None
+    for names in (array[array.dims[2]].values, np.array(array.attrs.get("long_name", ()))):
+        if names.shape == array.shape[2:] and names.dtype.kind in "OU":
+            return [*map(str, names)]
+    return None
 
 
 def _georeference(array: Any) -> dict[str, Any]:
@@ -126,6 +122,11 @@ def _georeference(array: Any) -> dict[str, Any]:
     if "GeoTransform" in tags:
         stated = Affine.from_gdal(*map(float, tags["GeoTransform"].split()))
     axes = [array.coords[dim].values for dim in array.dims[:2] if dim in array.coords]
+    degrees = [
+        _first(array.coords, *names) for names in (("lon", "longitude"), ("lat", "latitude"))
+    ]
+    if not stated and all(part is not None and part.dims == array.dims[:2] for part in degrees):
+        return {"swath": swath_of(*(part.values.astype(float) for part in degrees))}
     if len(axes) < 2 or any(axis.dtype.kind not in "iuf" or len(axis) < 2 for axis in axes):
         return {"crs": crs, "transform": stated}
     y, x = (axis.astype(float) for axis in axes)
@@ -149,11 +150,12 @@ def data_array(values: np.ndarray, scene: Scene, name: str, nodata: float) -> An
     import xarray
 
     array = xarray.DataArray(values, dims=("y", "x"), name=name, attrs={"_FillValue": nodata})
-    if (grid := scene.transform) is None:
+    crs, grid = map_grid(scene)
+    if grid is None:
         return array
     tags = {"GeoTransform": " ".join(map(str, grid.to_gdal()))}
-    if scene.crs:
-        tags |= dict.fromkeys(("crs_wkt", "spatial_ref"), scene.crs.to_wkt())
+    if crs:
+        tags |= dict.fromkeys(("crs_wkt", "spatial_ref"), crs.to_wkt())
     array.coords["spatial_ref"] = xarray.Variable((), 0, tags)
     array.encoding["grid_mapping"] = "spatial_ref"
     if grid.b == grid.d == 0:

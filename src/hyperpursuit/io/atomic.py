@@ -1,40 +1,67 @@
-"""Write files so that they appear whole, or not at all."""
+"""Write files so that they appear together and whole, or not at all."""
 
 import os
+import shutil
+import signal
+import threading
 import uuid
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from hyperpursuit.errors import InputError
 
+# What a GIS derives from a GeoTIFF, keeps beside it, and would show in place of a new one.
+_DERIVED = (".aux.xml", ".ovr", ".ovr.aux.xml", ".aux", ".msk", ".msk.ovr", ".vat.dbf", ".vat.cpg")
+
 
 def write_together(contents: Mapping[Path, bytes]) -> None:
-    """Write every file beside its place, and only then move them all there."""
-    staged = {path: path.with_name(f".{uuid.uuid4().hex[:12]}.partial") for path in contents}
-    try:
-        for path, partial in staged.items():
-            try:
-                with partial.open("xb") as file:
-                    file.write(contents[path])
-                    file.flush()
-                    os.fsync(file.fileno())
-            except OSError as error:
-                raise OSError(
-                    f"Cannot write {path}: {error.strerror}. Make room, or write elsewhere."
-                ) from error
-        for path, partial in staged.items():
-            partial.replace(path)
-    finally:
-        for partial in staged.values():
-            partial.unlink(missing_ok=True)
+    """Write every file beside its place, then move them all there, or leave all as they were.
+
+    What was derived from an earlier GeoTIFF of the same name goes with it.
+    """
+    stale = [file for path in contents for file in _derived_from(path) if file not in contents]
+    with ExitStack() as scratch:
+
+        def spare(path: Path) -> Path:
+            hidden = path.with_name(f".{uuid.uuid4().hex[:12]}.partial")
+            scratch.callback(hidden.unlink, missing_ok=True)
+            return hidden
+
+        staged = {path: spare(path) for path in contents}
+        earlier = {path: spare(path) for path in [*stale, *contents] if path.exists()}
+        for path, content in contents.items():
+            with _blamed(path, "Make room, or write elsewhere"), staged[path].open("xb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+                if path in earlier:
+                    shutil.copy2(path, earlier[path])
+        with _signals_deferred(), ExitStack() as undo:
+            for path in [*stale, *contents]:
+                with _blamed(path, "Close it in other programs, or write elsewhere"):
+                    if path in staged:
+                        staged[path].replace(path)
+                    else:
+                        path.replace(earlier[path])
+                if path in earlier:
+                    undo.callback(earlier[path].replace, path)
+                else:
+                    undo.callback(path.unlink)
+            undo.pop_all()
+            scratch.close()
 
 
 def check_outputs(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
     """Refuse, before any work, an output that cannot be written or would replace an input."""
     sources, seen = [path for path in inputs if path.exists()], set()
     for path in outputs:
-        if path.exists() and any(map(path.samefile, sources)):
-            raise InputError(f"{path} is one of the inputs. Choose another name for the output.")
+        for file in [path, *_derived_from(path)]:
+            if file.exists() and any(map(file.samefile, sources)):
+                raise InputError(
+                    f"{file} is one of the inputs, or a part of one. "
+                    "Choose another name for the output."
+                )
         if path.resolve() in seen:
             raise InputError(f"Two outputs are both named {path}. Give each its own name.")
         if path.exists() and not path.is_file():
@@ -42,3 +69,44 @@ def check_outputs(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
         if not (path.parent.is_dir() and os.access(path.parent, os.W_OK)):
             raise InputError(f"Cannot write in the folder {path.parent}. Make it, or use another.")
         seen.add(path.resolve())
+
+
+def _derived_from(path: Path) -> list[Path]:
+    if path.suffix.lower() not in (".tif", ".tiff"):
+        return []
+    files = [path.with_name(path.name + suffix) for suffix in _DERIVED]
+    # ERDAS pyramids name their image. Another image, or LaTeX, may own a file of this name.
+    if (pyramids := path.with_suffix(".aux")).is_file():
+        content = pyramids.read_bytes()
+        if content.startswith(b"EHFA_HEADER_TAG") and os.fsencode(path.name) in content:
+            files.append(pyramids)
+    return [file for file in files if file.is_file()]
+
+
+@contextmanager
+def _blamed(path: Path, advice: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise OSError(f"Cannot write {path}: {error.strerror or error}. {advice}.") from error
+
+
+@contextmanager
+def _signals_deferred() -> Iterator[None]:
+    """Act on Ctrl-C and SIGTERM only afterwards. They interrupt no thread but the main one."""
+    on_main = threading.current_thread() is threading.main_thread()
+    names = ("SIGINT", "SIGTERM", "SIGHUP") if on_main else ()
+    numbers = [getattr(signal, name) for name in names if hasattr(signal, name)]
+    caught: list[int] = []
+    handlers = {
+        number: signal.signal(number, lambda received, _: caught.append(received))
+        for number in numbers
+        if signal.getsignal(number) is not None  # Python could not restore another's handler.
+    }
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        for number in caught:
+            signal.raise_signal(number)

@@ -7,7 +7,7 @@ import numpy as np
 
 from hyperpursuit.core.scene import Scene
 from hyperpursuit.errors import InputError
-from hyperpursuit.io.geotiff import GeoTiff, georeference_of
+from hyperpursuit.io.geotiff import GeoTiff
 
 
 def check_cube_file(path: Path) -> None:
@@ -33,11 +33,12 @@ def cube_file(path: Path, cube: np.ndarray, band_axis: int, source: Scene) -> by
 def _geotiff(cube: np.ndarray, source: Scene) -> bytes:
     # GeoTIFF has no type for booleans, and few readers know its half floats.
     dtype = {"bool": "uint8", "float16": "float32"}.get(cube.dtype.name, cube.dtype.name)
-    tiff = GeoTiff(cube.shape, dtype, nodata=source.nodata, **georeference_of(source))
+    nodata = None if isinstance(source.nodata, tuple) else source.nodata
+    tiff = GeoTiff(cube.shape, dtype, source, nodata=nodata)
     tiff.write(0, cube.astype(dtype, copy=False))
     for band in source.bad_bands:
         tiff.dataset.update_tags(band + 1, bbl=0)
     if source.wavelengths is not None:
         for band, centre in enumerate(source.wavelengths, start=1):
             tiff.dataset.update_tags(band, wavelength=centre, wavelength_units="Nanometers")
-    return tiff.content()
+    return tiff.finished().image

@@ -1,36 +1,43 @@
-"""Open a scene in any format."""
+"""Open a scene in any format, with the options that every command takes."""
 
-from functools import partial
+from dataclasses import replace
 from os import PathLike
-from pathlib import Path
 from typing import Any, TypeAlias
 
-import numpy as np
-
 from hyperpursuit.core.scene import Scene
-from hyperpursuit.core.statistics import MAX_FEATURES
 from hyperpursuit.errors import InputError
-from hyperpursuit.io.arrays import array_scene
-from hyperpursuit.io.gdal import open_gdal
-from hyperpursuit.io.memory_map import MemoryMap
+from hyperpursuit.io.axes import Clues
+from hyperpursuit.io.masks import with_mask
+from hyperpursuit.io.rasters import open_raster
 
 FilePath: TypeAlias = str | PathLike[str]
 
-# Several times the longest flight line or mosaic.
-MAX_SIDE = 500_000
 
-
-def open_scene(path: Any, variable: str | None = None) -> Scene:
+def open_scene(
+    path: Any,
+    variable: str | None = None,
+    *,
+    nodata: float | str | None = None,
+    mask: Any = None,
+    band_axis: int | str | None = None,
+) -> Scene:
     """Open a scene. Its pixels stay where they are until read, except those of a MAT v5 file.
 
     Parameters
     ----------
     path : path, array, masked array, DataArray, Dataset or Scene
-        A file is ENVI, GeoTIFF, LAN, MATLAB, NumPy, or anything else that GDAL reads. An array
-        has the shape (rows, columns, bands). An xarray object may have its named axes in any
-        order, and is read by window, also if dask backs it.
+        A file is ENVI, GeoTIFF, NetCDF, HDF5, MATLAB, NumPy, or anything else that GDAL reads.
+        An array has the shape (rows, columns, bands). An xarray object may have its named axes
+        in any order, and is read by window, also if dask backs it.
     variable : str, optional
         Picks one array of a file or Dataset that holds several.
+    nodata : float or "none", optional
+        The value that means no data, in place of the file's own. "none" takes every number for
+        data, an undeclared fill around the scene included.
+    mask : path, array, DataArray or GeoDataFrame, optional
+        The pixels to keep: those where a raster is not 0, or those inside polygons.
+    band_axis : int or str, optional
+        The axis of an array that holds the bands, by its number from 0 or by its name.
 
     Returns
     -------
@@ -40,53 +47,22 @@ def open_scene(path: Any, variable: str | None = None) -> Scene:
     --------
     >>> hp.open_scene("scene.tif")
     <Scene scene.tif (GTiff): 20 × 30 pixels, 4 bands of int16>
+    >>> hp.open_scene(np.ones((4, 20, 30)), band_axis=0).shape
+    (20, 30, 4)
     """
-    return open_raster(path, variable, 3, "`variable`")
+    return scene_of(path, variable, nodata, mask, Clues(band_axis))
 
 
-def open_raster(source: Any, variable: str | None, axes: int, option: str) -> Scene:
-    """Open an image. Of several arrays, prefer one of this many `axes`; `option` picks others."""
-    if isinstance(source, Scene):
-        scene = source
-    elif isinstance(source, str | PathLike):
-        scene = _open_file(Path(source), variable, axes, option)
-    else:
-        scene = array_scene(source, variable, axes, option)
-    if len(scene.shape) != 3 or min(scene.shape) == 0 or scene.dtype.kind not in "biuf":
-        raise InputError(
-            f"Cannot use {scene.name}: it holds {scene.dtype} of shape {scene.shape}. "
-            "Give real numbers, as rows × columns × bands."
-        )
-    if scene.shape[2] > MAX_FEATURES or max(scene.shape[:2]) > MAX_SIDE:
-        raise InputError(
-            f"The size of {scene.name} is {' × '.join(map(str, scene.shape))}; the limits are "
-            f"{MAX_SIDE:,} rows or columns and {MAX_FEATURES:,} bands. Check that the bands come "
-            "last, or crop it."
-        )
-    return scene
-
-
-def require_file(path: Path) -> None:
-    if not path.exists():
-        raise InputError(f"{path} does not exist. Check the path.")
-    if path.is_file() and not path.stat().st_size:
-        raise InputError(f"{path} is empty. Copy it again.")
-
-
-def _open_file(path: Path, variable: str | None, axes: int, option: str) -> Scene:
-    require_file(path)
-    if path.suffix.lower() == ".mat":
-        from hyperpursuit.io.matlab import open_matlab  # Slow to import.
-
-        return open_matlab(path, variable, axes, option)
-    if path.suffix.lower() == ".npy":
-        return Scene(MemoryMap(partial(_mapped, path.absolute())), "NumPy", [path])
-    return open_gdal(path, variable, option)
-
-
-def _mapped(path: Path) -> np.ndarray:
-    try:
-        array = np.load(path, mmap_mode="r")
-        return array[..., None] if array.ndim <= 2 else array
-    except (ValueError, EOFError, AttributeError) as error:
-        raise InputError(f"{path} is cut off, or is no array of numbers. Save it again.") from error
+def scene_of(
+    source: Any, variable: str | None, nodata: float | str | None, mask: Any, clues: Clues
+) -> Scene:
+    """As `open_scene`, for a caller that has further `clues` to the band axis."""
+    scene = open_raster(source, variable, 3, "`variable`", clues)
+    if str(nodata).lower() == "none" and nodata is not None:
+        scene = replace(scene, nodata=None, finds_fill=False)
+    elif nodata is not None:
+        try:
+            scene = replace(scene, nodata=float(nodata))
+        except (TypeError, ValueError):
+            raise InputError(f'`nodata` is {nodata!r}. Give a number, or "none".') from None
+    return scene if mask is None else with_mask(scene, mask)

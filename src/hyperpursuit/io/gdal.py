@@ -1,30 +1,28 @@
 """Whatever GDAL reads, through rasterio."""
 
-import tempfile
+import re
 import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
+from xml.etree import ElementTree
 
 import numpy as np
 import rasterio
 from rasterio.enums import ColorInterp, Interleaving, MaskFlags
-from rasterio.errors import NotGeoreferencedWarning, RasterioError
+from rasterio.errors import NotGeoreferencedWarning, RasterioError, RasterioIOError
 
-from hyperpursuit.core.scene import Pixels, Scene, Window
+from hyperpursuit.core.scene import Scene, Window, nanometres
 from hyperpursuit.errors import InputError
-from hyperpursuit.io import envi, sidecar
-from hyperpursuit.io.arrays import in_nanometres
+from hyperpursuit.io import sidecar
 from hyperpursuit.io.choice import choose
-from hyperpursuit.io.memory_map import MemoryMap
 
 # GDAL's default cache is a twentieth of the machine's memory, and we read each block once.
 _CACHE_BYTES = 32 * 2**20
 _opening = threading.Lock()
-# rasterio passes on some of GDAL's and PROJ's errors in a class that it keeps private.
-GDAL_ERRORS = (RasterioError, rasterio._err.CPLE_BaseError)
 
 
 @contextmanager
@@ -35,121 +33,174 @@ def quiet_gdal() -> Iterator[None]:
         yield
 
 
-class _Reader:
-    """A file's pixels. Each thread reads through a handle of its own."""
+def driver_of(path: Path) -> str | None:
+    """Return the name of the driver that opens a file, if one does."""
+    with suppress(RasterioIOError), quiet_gdal(), rasterio.open(path.absolute()) as dataset:
+        return str(dataset.driver)
+    return None
 
-    def __init__(self, path: Path, variable: str | None, option: str) -> None:
-        self._arguments = path.absolute(), variable, option
-        self.path = path = envi.data_file(path) if path.suffix.lower() == ".hdr" else path
-        self._by_pixel = False
-        self._handles, self._source = threading.local(), str(path.absolute())
-        header = envi.header_file(path)
-        if header and (text := envi.unmarked(header)) and path.suffix.lower() != ".tif":
-            self._folder = tempfile.TemporaryDirectory()
-            link = Path(self._folder.name, "scene")
-            link.symlink_to(path.absolute())
-            link.with_suffix(".hdr").write_bytes(text)
-            self._source = str(link)
-        with self.dataset() as dataset:
-            self.files = [path, *map(Path, dataset.files), *filter(None, [header])]
-            parts = {name.rpartition(":")[2].strip("/"): name for name in dataset.subdatasets}
-            if parts and (variable or not dataset.count):
-                self._source = parts[choose(path, "array", {n: n for n in parts}, variable, option)]
-                del self._handles.dataset
-        with self.dataset() as dataset:
-            if not dataset.count or "complex" in dataset.dtypes[0] or len(set(dataset.dtypes)) > 1:
-                raise InputError(f"{path} needs bands of one real type. Convert it with GDAL.")
-            self.shape, self.dtype = (*dataset.shape, dataset.count), np.dtype(dataset.dtypes[0])
-            self.block = dataset.block_shapes[0]
-            self._by_pixel = dataset.interleaving == Interleaving.pixel and not dataset.compression
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _Reader, self._arguments
+def crs_of(source: str) -> Any:
+    with suppress(RasterioIOError), quiet_gdal(), rasterio.open(source) as dataset:
+        return dataset.crs or None
+    return None
 
-    def require_whole(self) -> None:
-        """The last pixel shows a cut-off file at once."""
-        self[slice(self.shape[0] - 1, self.shape[0]), slice(self.shape[1] - 1, self.shape[1])]
-        self._handles = threading.local()  # GDAL takes its options as a file opens.
 
-    @contextmanager
-    def dataset(self) -> Iterator[Any]:
-        try:
-            if not hasattr(self._handles, "dataset"):
-                with quiet_gdal(), rasterio.Env(GTIFF_DIRECT_IO=self._by_pixel):
-                    self._handles.dataset = rasterio.open(self._source)
-            # Direct reads of raw formats would pad a cut-off file with zeros.
-            with rasterio.Env(GDAL_CACHEMAX=_CACHE_BYTES, GDAL_ONE_BIG_READ="NO"):
-                yield self._handles.dataset
-        except GDAL_ERRORS as error:
-            if hasattr(self._handles, "dataset"):
-                advice = "It is cut off or damaged: copy it again."
-            else:
-                advice = "Check that it is whole, and that an ENVI file has its .hdr beside it."
-            cause = " ".join(str(error.__cause__ or error).split())
-            raise InputError(f"Cannot read {self.path}: {cause}\n{advice}") from error
+def open_gdal(path: Path, variable: str | None, option: str) -> Scene:
+    source = str(path.absolute())
+    with _reading(path), quiet_gdal(), rasterio.open(source) as dataset:
+        parts = {name.rpartition(":")[2].strip("/"): name for name in dataset.subdatasets}
+        if parts and (variable or not dataset.count):
+            source = parts[choose(path, "array", {name: name for name in parts}, variable, option)]
+    files = _files_behind(path)
+    with _reading(path), quiet_gdal(), rasterio.open(source) as dataset:
+        if not dataset.count or any("complex" in kind for kind in dataset.dtypes):
+            raise InputError(f"{path} needs bands of real numbers. Convert it with GDAL.")
+        pixels, flags = _Pixels(path, source, dataset), dataset.mask_flag_enums[0]
+        has_mask = MaskFlags.per_dataset in flags and MaskFlags.alpha not in flags
+        scene = Scene(
+            pixels, dataset.driver, files, hidden=pixels.hidden if has_mask else None,
+            **_band_metadata(path, dataset), **georeference_in(dataset),
+        )  # fmt: skip
+        alphas = [
+            band for band, kind in enumerate(dataset.colorinterp) if kind == ColorInterp.alpha
+        ]
+    return _with_alpha(scene, alphas[-1]) if alphas and scene.shape[2] > 1 else scene
 
-    def __getitem__(self, window: tuple[slice, slice]) -> np.ndarray:
-        shape, bounds = [s.stop - s.start for s in window], [(s.start, s.stop) for s in window]
+
+def georeference_in(dataset: Any) -> dict[str, Any]:
+    """Return a dataset's georeference, as arguments of a Scene."""
+    found = {}
+    if not dataset.transform.is_identity:
+        found = {"transform": dataset.transform, "crs": dataset.crs or None}
+    points, crs = dataset.gcps
+    control = {"gcps": points, "crs": crs} if points else {}
+    return found | {"control": control | ({"rpcs": dataset.rpcs} if dataset.rpcs else {})}
+
+
+class _Pixels:
+    """Each thread reads through a handle of its own."""
+
+    def __init__(self, path: Path, source: str, dataset: Any) -> None:
+        self._path, self._source, self._handles = path, source, threading.local()
+        self.shape, self.dtype = (*dataset.shape, dataset.count), np.result_type(*dataset.dtypes)
+        self.block = dataset.block_shapes[0]
+        self.compressed = bool(dataset.compression) or dataset.driver not in ("GTiff", "LAN")
+        self._by_pixel = dataset.interleaving == Interleaving.pixel and not dataset.compression
+        self._mixed = len(set(dataset.dtypes)) > 1
+        # Direct reads would pad a cut-off file with zeros, so the last pixel is read without.
+        last = ((self.shape[0] - 1, self.shape[0]), (self.shape[1] - 1, self.shape[1]))
+        if not dataset.compression:
+            with rasterio.Env(GDAL_ONE_BIG_READ="NO"):
+                dataset.read(dataset.count, window=last)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_handles": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _handles=threading.local())
+
+    def __getitem__(self, where: tuple[slice, slice]) -> np.ndarray:
+        window = tuple((part.start, part.stop) for part in where)
+        shape = [stop - start for start, stop in window]
         # GDAL is many times faster with the layout of the raw file, or else of its own cache.
         if self._by_pixel:
             planes = np.empty((*shape, self.shape[2]), self.dtype).transpose(2, 0, 1)
         else:
             planes = np.empty((self.shape[2], *shape), self.dtype)
-        with self.dataset() as dataset:
-            dataset.read(window=tuple(bounds), out=planes)
+        with self._dataset() as dataset:
+            if self._mixed:  # rasterio reads bands together only if they are of one type.
+                for band, plane in enumerate(planes, start=1):
+                    plane[:] = dataset.read(band, window=window)
+            else:
+                dataset.read(window=window, out=planes)
         return planes.transpose(1, 2, 0)
 
     def hidden(self, window: Window) -> np.ndarray:
-        with self.dataset() as dataset:
+        with self._dataset() as dataset:
             return dataset.read_masks(1, window=(window[:2], window[2:])) == 0
 
-
-def open_gdal(path: Path, variable: str | None, option: str) -> Scene:
-    reader = _Reader(path, variable, option)
-    with reader.dataset() as dataset:
-        header = {key.lower(): value for key, value in dataset.tags(ns="ENVI").items()}
-        pixels: Pixels = reader
-        if dataset.driver == "ENVI":
-            layout = envi.Layout(reader.path, header, reader.shape, reader.dtype)
-            pixels = MemoryMap(layout.mapped) if layout.is_plain else reader
-        has_mask = MaskFlags.per_dataset in dataset.mask_flag_enums[0]
-        facts = _georeference(dataset) | _bands(dataset, header, has_mask, reader.path)
-        if dataset.count == 1:
-            names = _listed(header.get("class_names")) or sidecar.read_names(reader.path)
-            facts["class_names"] = {number: name for number, name in enumerate(names) if name}
-            with suppress(ValueError):  # No colour table.
-                facts["class_colours"] = dataset.colormap(1)
-        hidden = reader.hidden if has_mask else None
-        scene = Scene(pixels, dataset.driver, reader.files, dataset.nodata, hidden, **facts)
-    reader.require_whole()
-    return scene
+    @contextmanager
+    def _dataset(self) -> Iterator[Any]:
+        with _reading(self._path):
+            if not hasattr(self._handles, "dataset"):
+                with quiet_gdal(), rasterio.Env(GTIFF_DIRECT_IO=self._by_pixel):
+                    self._handles.dataset = rasterio.open(self._source)
+            with rasterio.Env(GDAL_CACHEMAX=_CACHE_BYTES, GDAL_ONE_BIG_READ="NO"):
+                yield self._handles.dataset
 
 
-def _georeference(dataset: Any) -> dict[str, Any]:
-    points, points_crs = dataset.gcps
-    control = {"gcps": points, "crs": points_crs} if points else {}
-    control |= {"rpcs": dataset.rpcs} if dataset.rpcs else {}
-    if dataset.transform.is_identity:
-        return {"control": control}
-    return {"control": control, "transform": dataset.transform, "crs": dataset.crs or None}
-
-
-def _bands(dataset: Any, header: dict[str, str], has_mask: bool, path: Path) -> dict[str, Any]:
-    tags = [{k.lower(): v for k, v in dataset.tags(band).items()} for band in dataset.indexes]
-    flags = _listed(header.get("bbl")) or [tag.get("bbl", "1") for tag in tags]
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
     try:
-        bad = np.array(flags, float).reshape(dataset.count) == 0
-    except ValueError:
+        yield
+    except Exception as error:
+        # Some of GDAL's errors reach us as classes that rasterio does not export.
+        if not (isinstance(error, RasterioError) or type(error).__name__.startswith("CPLE_")):
+            raise
+        cause = " ".join(str(error.__cause__ or error).split())
         raise InputError(
-            f"The bad band list (bbl) of {path} is not {dataset.count} numbers. Correct it."
-        ) from None
-    alpha = [has_mask and kind == ColorInterp.alpha for kind in dataset.colorinterp]
-    facts: dict[str, Any] = {"bad_bands": np.flatnonzero(bad | alpha).tolist()}
+            f"Cannot read {path}: {cause}\nIt is cut off or damaged: copy it again."
+        ) from error
+
+
+def _band_metadata(path: Path, dataset: Any) -> dict[str, Any]:
+    nodata = [None if value != value else value for value in dataset.nodatavals]
+    tags = [{k.lower(): v for k, v in dataset.tags(band).items()} for band in dataset.indexes]
+    found = {
+        "nodata": dataset.nodata if len(set(nodata)) == 1 else tuple(nodata),
+        "scales": np.array(dataset.scales),
+        "offsets": np.array(dataset.offsets),
+        "band_names": list(dataset.descriptions) if all(dataset.descriptions) else None,
+    }
+    try:
+        flags = np.array([tag.get("bbl", 1) for tag in tags], float)
+    except ValueError:
+        raise InputError(f"The bad band flags (bbl) of {path} are not all numbers.") from None
+    found["bad_bands"] = np.flatnonzero(flags == 0).tolist()
     with suppress(KeyError, ValueError):  # Not every band has a wavelength.
-        facts["wavelengths"] = in_nanometres(np.array([tag["wavelength"] for tag in tags], float))
-    return facts
+        centres = [
+            tag.get("wavelength") or dataset.tags(band, "IMAGERY")["CENTRAL_WAVELENGTH_UM"]
+            for band, tag in enumerate(tags, start=1)
+        ]
+        found["wavelengths"] = nanometres(np.array(centres, float))
+    if dataset.count == 1:
+        found["class_names"] = sidecar.read_names(path)
+        with suppress(ValueError):  # No colour table.
+            found["class_colours"] = dataset.colormap(1)
+    return found
 
 
-def _listed(value: str | None) -> list[str]:
-    """Split one of the lists that GDAL passes on from an ENVI header."""
-    return [item.strip() for item in value.strip("{}, ").split(",")] if value else []
+def _with_alpha(scene: Scene, band: int) -> Scene:
+    """GDAL tags the fourth of four 8-bit bands as alpha, unasked. True alpha is mostly opaque."""
+    windows = scene.sample_windows(96)
+    values = np.concatenate([scene.stored(window)[..., band].ravel() for window in windows])
+    seen = values[values > 0]
+    if len(seen) and np.mean(seen == seen.max()) < 0.5:
+        note = f"Band {band + 1} is tagged as alpha, but is seldom opaque, and is used as data"
+        return replace(scene, notes=[note])
+    return replace(scene, alpha=band, bad_bands=sorted({*scene.bad_bands, band}))
+
+
+def _files_behind(path: Path) -> list[Path]:
+    """Return the file and all that it is read from, through virtual rasters at any depth."""
+    files = {path.resolve(): path}
+    for file in (queue := [path]):
+        names = []
+        with suppress(RasterioIOError), quiet_gdal(), rasterio.open(file.absolute()) as dataset:
+            names = list(dataset.files)
+            if dataset.driver != "VRT":
+                files |= {p.resolve(): p for p in map(Path, names) if p.resolve() not in files}
+                continue
+            # GDAL leaves out a source that is no plain path, such as NETCDF:"a.nc":b.
+            tree = ElementTree.fromstring(dataset.tags(ns="xml:VRT")["xml:VRT"])
+            names += [item.text or "" for item in tree.iter() if item.tag.startswith("Source")]
+        for name in set(names):
+            bare = re.sub(r"^(/vsi\w+/|vrt://)+", "", name)
+            for piece in map(Path, {bare, *re.split(r'["?]|(?<=\w\w):|(?<=\d):', bare)}):
+                # Of a path into an archive, one of the parents is the file.
+                for source in (file.parent / piece, piece, *piece.parents):
+                    if source.is_file() and source.resolve() not in files:
+                        files[source.resolve()] = source
+                        queue.append(source)
+    return list(files.values())

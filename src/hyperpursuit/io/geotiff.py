@@ -1,56 +1,87 @@
 """Build GeoTIFFs in memory, where they are small, so that no failure can leave half of one."""
 
-from typing import Any
+import uuid
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
+from rasterio.crs import CRS
 from rasterio.io import MemoryFile
 
 from hyperpursuit.core.legend import Legend
 from hyperpursuit.core.scene import Scene
 from hyperpursuit.io.gdal import quiet_gdal
+from hyperpursuit.io.georeference import map_grid
+from hyperpursuit.io.sidecar import sidecar_of, with_legend
+
+
+class Encoded(NamedTuple):
+    """A GeoTIFF, and its .aux.xml if it needs one: for names, or a CRS that TIFF cannot hold."""
+
+    image: bytes
+    sidecar: bytes
+
+    def files(self, path: Path) -> dict[Path, bytes]:
+        return ({sidecar_of(path): self.sidecar} if self.sidecar else {}) | {path: self.image}
 
 
 class GeoTiff:
-    """A compressed image, written from the top down."""
+    """A compressed image, written from the top down, with the georeference of a scene."""
 
-    def __init__(self, shape: tuple[int, ...], dtype: Any, **profile: Any) -> None:
-        self._memory = MemoryFile()
-        rows, columns, bands = shape
+    def __init__(
+        self, shape: tuple[int, ...], dtype: Any, like: Scene | None = None, **profile: Any
+    ) -> None:
+        folder = uuid.uuid4().hex
+        self._memory = MemoryFile(dirname=folder, filename="image.tif")
+        self._sidecar = MemoryFile(dirname=folder, filename="image.tif.aux.xml")
+        # A swath can be laid on its grid only once it is whole.
+        self._swath = like.swath if like else None
+        self._held = np.empty(shape if self._swath else 0, dtype)
+        rows, columns = self._swath.shape if self._swath else shape[:2]
         with quiet_gdal():
             self.dataset = self._memory.open(
-                driver="GTiff", height=rows, width=columns, count=bands, dtype=dtype,
-                compress="deflate", zlevel=3, bigtiff="if_safer", **profile,
+                driver="GTiff", height=rows, width=columns, count=shape[2], dtype=dtype,
+                compress="deflate", zlevel=3, bigtiff="if_safer",
+                **(_georeference_of(like) if like else {}), **profile,
             )  # fmt: skip
 
     def write(self, top: int, rows: np.ndarray) -> None:
         """Write rows × columns, or rows × columns × bands."""
+        if self._swath:
+            self._held[top : top + len(rows)] = np.atleast_3d(rows)
+            return
         planes = np.atleast_3d(rows).transpose(2, 0, 1)
         with quiet_gdal():
             self.dataset.write(planes, window=((top, top + len(rows)), (0, rows.shape[1])))
 
-    def content(self) -> bytes:
+    def finished(self, legend: Legend | None = None) -> Encoded:
+        if self._swath:
+            for band, plane in enumerate(np.moveaxis(self._held, 2, 0), start=1):
+                self.dataset.write(self._swath.gridded(plane, self.dataset.nodata or 0), band)
         self.dataset.close()
-        with self._memory:
-            return self._memory.read()
+        with self._memory, self._sidecar:
+            image, sidecar = self._memory.read(), self._sidecar.read()
+        return Encoded(image, with_legend(sidecar, legend) if legend else sidecar)
 
 
-def decoded(content: bytes) -> np.ndarray:
+def decoded(tiff: Encoded) -> np.ndarray:
     """Return the first band of a GeoTIFF."""
-    with quiet_gdal(), MemoryFile(content) as memory, memory.open() as dataset:
+    with quiet_gdal(), MemoryFile(tiff.image) as memory, memory.open() as dataset:
         return dataset.read(1)
 
 
-def class_map(shape: tuple[int, ...], legend: Legend, **georeference: Any) -> GeoTiff:
-    """Start a map of class numbers, with a colour table and 0 for no class."""
-    dtype = np.min_scalar_type(max(legend.numbers))
-    tiff = GeoTiff((*shape[:2], 1), dtype, nodata=0, photometric="palette", **georeference)
+def class_map(shape: tuple[int, ...], legend: Legend, like: Scene | None = None) -> GeoTiff:
+    """Start a map of class numbers, with a colour table and the legend's blank for no class."""
+    dtype = np.min_scalar_type(max(legend.blank, *legend.numbers))
+    tiff = GeoTiff((*shape[:2], 1), dtype, like, nodata=legend.blank, photometric="palette")
     colours = {n: (*colour, 255) for n, colour in zip(legend.numbers, legend.colours, strict=True)}
-    tiff.dataset.write_colormap(1, {0: (0, 0, 0, 0), **colours})
+    tiff.dataset.write_colormap(1, {legend.blank: (0, 0, 0, 0), **colours})
     tiff.dataset.set_band_description(1, "Class")
     return tiff
 
 
-def georeference_of(scene: Scene) -> dict[str, Any]:
-    """Return the arguments that put a new file on the scene's grid."""
-    grid = {"crs": scene.crs, "transform": scene.transform} if scene.transform else {}
-    return {**scene.control, **grid}
+def _georeference_of(scene: Scene) -> dict[str, Any]:
+    crs, transform = map_grid(scene)
+    found = {**scene.control, **({"crs": crs, "transform": transform} if transform else {})}
+    # rasterio cannot write control points with None for their CRS.
+    return found | {"crs": found["crs"] or CRS()} if "gcps" in found else found

@@ -1,139 +1,159 @@
-"""Labelled pixels, from a raster or from polygons and points."""
+"""Labelled pixels, from rasters and from polygons and points."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 from os import PathLike
-from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from rasterio import warp
 
-from hyperpursuit.core.labels import Labels, labels_at, require_class_numbers
+from hyperpursuit.core.class_matching import merged
+from hyperpursuit.core.labels import Labels
 from hyperpursuit.core.scene import Scene
 from hyperpursuit.errors import InputError
-from hyperpursuit.io.formats import open_raster, open_scene, require_file
-from hyperpursuit.io.gdal import GDAL_ERRORS
+from hyperpursuit.io.axes import Clues
+from hyperpursuit.io.formats import scene_of
+from hyperpursuit.io.georeference import require_size
+from hyperpursuit.io.label_rasters import labels_of_raster
+from hyperpursuit.io.layers import holds_shapes
+from hyperpursuit.io.rasters import open_raster
 
-_VECTOR_SUFFIXES = (".gpkg", ".shp", ".geojson", ".json", ".fgb", ".kml", ".gml", ".zip")
-# Grids count as one if their corners lie within this many pixels.
-_SLACK = 0.1
+
+class LabelOptions(NamedTuple):
+    """As for `read_labels`. `option` is how the user gives `layer`."""
+
+    class_field: str | None = None
+    unlabelled: float | str | Sequence[float] | None = None
+    crs: Any = None
+    encoding: str | None = None
+    layer: str | None = None
+    option: str = "`layer`"
 
 
 def read_labels(
-    labels: Any, scene: Any, class_field: str | None = None, layer: str | None = None
+    labels: Any,
+    scene: Any,
+    class_field: str | None = None,
+    layer: str | None = None,
+    *,
+    unlabelled: float | Sequence[float] | None = None,
+    crs: Any = None,
+    encoding: str | None = None,
 ) -> Labels:
     """Read the labels of a scene, as `classify` does.
 
     Parameters
     ----------
-    labels : path, array, masked array, DataArray, GeoDataFrame or Labels
-        A raster on the scene's grid, in which 0, NaN, nodata and masked pixels are unlabelled;
-        or polygons, lines and points, in any CRS.
+    labels : path, array, masked array, DataArray, GeoDataFrame or Labels, or a list of them
+        A raster on the scene's grid; or polygons, lines and points, in any CRS. Several are
+        joined, and their classes are matched by name where they have names.
     scene
         As for `open_scene`.
     class_field : str, optional
-        The field of the shapes that holds their class. Default: "class", or the only field.
+        The field of the shapes that holds their class; "layer" takes each layer or folder for
+        a class. Default: "class", a field with a similar name, or the only field.
     layer : str, optional
         Picks a layer or an array, in a file with several.
+    unlabelled : float or sequence of float, optional
+        The values that mean no class, besides NaN and the file's nodata. Default: 0, unless
+        the raster's background plainly has another value, such as 255.
+    crs : str, optional
+        The CRS of shapes or of x and y columns that do not state one. Default: the scene's.
+    encoding : str, optional
+        The encoding of a text file or a shapefile. Default: UTF-8, or what the file declares.
 
     Returns
     -------
     Labels
-        `numpy.asarray` turns them into a plane of class numbers, with 0 for unlabelled.
+        `numpy.asarray` turns them into a plane of class numbers, with 0 for unlabelled, or 255
+        if 0 is a class.
 
     Examples
     --------
     >>> hp.read_labels("train.tif", "scene.tif")
     <Labels: 48 pixels of 2 classes>
     """
-    return labels_of(labels, open_scene(scene), class_field, layer, "`layer`", for_training=True)
+    opened = scene_of(scene, None, None, None, Clues(grid=grid_of(labels, layer)))
+    return labels_of(labels, opened, LabelOptions(class_field, unlabelled, crs, encoding, layer))
 
 
 def labels_of(
-    source: Any,
-    scene: Scene,
-    class_field: str | None,
-    layer: str | None,
-    option: str,
-    for_training: bool,
+    sources: Any, scene: Scene, options: LabelOptions, trained: Sequence[int] | None = None
 ) -> Labels:
-    """As `read_labels`. `option` is how the user gives `layer`. Training loses no class."""
+    """As `read_labels`. For test labels, `trained` are the training's class numbers."""
+    listed = each_source(sources)
+    parts = [_read(source, scene, options, trained, len(listed) == 1) for source in listed]
+    if not any(parts):
+        notes = "".join(f"{note}; " for part in parts for note in part.notes)
+        raise InputError(
+            f"{name_of_labels(sources, 'The input')} labels no pixel: {notes}"
+            f"{'fill in the classes' if notes else '0 and nodata mean unlabelled. Check it'}."
+        )
+    if len(parts) == 1:
+        return parts[0]
+    names = (name_of_labels(source, f"part {n}") for n, source in enumerate(listed, start=1))
+    return merged(
+        [
+            replace(part, notes=[f"in {name}, {note}" for note in part.notes])
+            for name, part in zip(names, parts, strict=True)
+        ]
+    )
+
+
+def each_source(sources: Any) -> list[Any]:
+    """Tell a list of sources from a raster that is given as a list of rows."""
+    if isinstance(sources, list | tuple) and sources:
+        first = sources[0]
+        if isinstance(first, str | PathLike | Labels | Scene) or np.ndim(first) > 1:
+            return list(sources)
+    return [sources]
+
+
+def name_of_labels(sources: Any, otherwise: str) -> str:
+    """Return the paths as the user gave them."""
+    paths = [str(source) for source in each_source(sources) if isinstance(source, str | PathLike)]
+    return ", ".join(paths) or otherwise
+
+
+def grid_of(sources: Any, layer: str | None) -> tuple[int, ...] | None:
+    """Return the rows and columns of labels that are a raster: a clue to the scene's axes."""
+    for source in each_source(sources):
+        if isinstance(source, Labels):
+            return source.shape
+        if source is not None and not holds_shapes(source):
+            with suppress(InputError):  # Reading the labels will say what is wrong.
+                return open_raster(source, layer, 2, "").shape[:2]
+    return None
+
+
+def _read(
+    source: Any, scene: Scene, options: LabelOptions, trained: Sequence[int] | None, alone: bool
+) -> Labels:
     if isinstance(source, Labels):
-        _require_size("the labels", (*source.shape, 1), scene)
+        require_size("labels", "the Labels", (*source.shape, 1), scene)
         return source
-    if is_file := isinstance(source, str | PathLike):
-        require_file(source := Path(source))
-    if source.suffix.lower() in _VECTOR_SUFFIXES if is_file else hasattr(source, "geom_type"):
-        from hyperpursuit.io.shapes import burn_shapes  # Slow to import.
+    unlabelled = _numbers(options.unlabelled)
+    if not holds_shapes(source):
+        raster = open_raster(source, options.layer, 2, options.option)
+        return labels_of_raster(raster, scene, unlabelled, trained)
+    from hyperpursuit.io import class_fields, shapes  # Slow to import.
 
-        labels = burn_shapes(source, scene, class_field, layer, option, for_training)
-    else:
-        labels = _read_raster(open_raster(source, layer, 2, option), scene)
-    if not labels:
-        raise InputError(
-            f"{source if is_file else 'The array'} labels no pixel: 0 and nodata mean unlabelled. "
-            "Check it."
-        )
-    return labels
-
-
-def renumbered(test: Labels, trained: Mapping[int, str], by_name: bool) -> Labels:
-    """Give test labels the numbers of the `trained` names, if either's numbers are ours."""
-    if not (test.numbered_by_name or by_name):
-        return test
-    if not (trained and all(test.legend.names)):
-        raise InputError(
-            "Of the test and the training labels, one has class names and the other numbers. "
-            "Label both in the same way."
-        )
-    known = {name.casefold(): number for number, name in trained.items()}
-    numbers = [known.setdefault(n.casefold(), max(known.values()) + 1) for n in test.legend.names]
-    return labels_at(
-        test.shape, test.positions, np.take(numbers, test.class_index),
-        dict(zip(numbers, test.legend.names, strict=True)), files=test.files, notes=test.notes,
-    )  # fmt: skip
+    name, files, layers = shapes.read_shapes(source, scene, options.crs, options.encoding)
+    # Of several files, only some need have layers to pick from.
+    layer = options.layer if alone or len(layers) > 1 else None
+    layers, field = class_fields.chosen_layers(
+        name, layers, options.class_field, layer, options.option
+    )
+    classes = class_fields.classes_of(name, layers, field, unlabelled, alone)
+    labels = shapes.labels_of_shapes(name, layers, classes, scene, alone and trained is None)
+    return replace(labels, files=files)
 
 
-def _require_size(name: str, shape: tuple[int, ...], scene: Scene) -> None:
-    if shape != (*scene.shape[:2], 1):
-        raise InputError(
-            f"The labels in {name} are {shape[0]} × {shape[1]} pixels in {shape[2]} band(s), but "
-            f"the scene is {scene.shape[0]} × {scene.shape[1]}. Give one band on the scene's grid."
-        )
-
-
-def _read_raster(raster: Scene, scene: Scene) -> Labels:
-    _require_size(raster.name, raster.shape, scene)
-    if not _same_grid(raster, scene):
-        raise InputError(
-            f"The labels in {raster.name} have the scene's size, but lie on another grid. "
-            "Warp them to the scene's CRS and extent, by nearest neighbour."
-        )
-    positions, numbers = [], []
-    for window in raster.whole.cut(raster.read_shape[0], raster.shape[1]):
-        plane = raster.stored(window)[..., 0]
-        labelled = plane != 0
-        for unknown in (raster.missing(plane), raster.masked(window)):
-            labelled &= True if unknown is None else ~unknown
-        require_class_numbers(found := plane[labelled].astype(float), raster.name)
-        positions.append(np.flatnonzero(labelled) + window.top * raster.shape[1])
-        numbers.append(found.astype(np.int32))
-    return labels_at(
-        scene.shape, np.concatenate(positions), np.concatenate(numbers),
-        raster.class_names, raster.class_colours, files=raster.files,
-    )  # fmt: skip
-
-
-def _same_grid(labels: Scene, scene: Scene) -> bool:
-    """A file with no georeference is taken on trust."""
-    if labels.transform is None or scene.transform is None:
-        return True
-    rows, columns, _ = scene.shape
-    corners = np.array([[0, columns, 0], [0, 0, rows]])
-    places = labels.transform @ corners
-    if labels.crs and scene.crs and labels.crs != scene.crs:
-        try:
-            places = np.array(warp.transform(labels.crs, scene.crs, *places))
-        except GDAL_ERRORS:
-            return False
-    return bool(np.all(abs(np.array(~scene.transform @ places) - corners) < _SLACK))
+def _numbers(given: Any) -> list[float]:
+    try:
+        items = re.split(r"[,;\s]+", given.strip()) if isinstance(given, str) else given
+        return [] if given is None else np.array(items, float).ravel().tolist()
+    except (TypeError, ValueError):
+        raise InputError(f"`unlabelled` is {given!r}. Give a number, such as 255.") from None

@@ -12,8 +12,8 @@ from hyperpursuit.core.mapping import Strip
 from hyperpursuit.core.scene import Scene
 from hyperpursuit.errors import InputError
 from hyperpursuit.io.formats import FilePath
-from hyperpursuit.io.geotiff import GeoTiff, class_map, georeference_of
-from hyperpursuit.io.sidecar import sidecar_of, with_names
+from hyperpursuit.io.geotiff import Encoded, GeoTiff, class_map
+from hyperpursuit.io.sidecar import sidecar_of
 from hyperpursuit.kernels.constants import NO_DATA
 
 _PREVIEW_SIDE = 1200
@@ -24,8 +24,8 @@ _CONFIDENCE_STEPS = 256
 class Mapped(NamedTuple):
     """Two GeoTIFFs, the count of each decision from NO_DATA up, and some of the decisions."""
 
-    classes: bytes
-    confidence: bytes  # Empty if the strips had none.
+    classes: Encoded
+    confidence: Encoded | None
     counts: np.ndarray
     at_labels: np.ndarray
     preview: np.ndarray
@@ -35,15 +35,15 @@ def collect_map(
     strips: Iterable[Strip], scene: Scene, legend: Legend, labels: Labels | None = None
 ) -> Mapped:
     """Build the files in memory, and note the decisions at the `labels`."""
-    (rows, columns, _), grid = scene.shape, georeference_of(scene)
-    classes, confidence = class_map(scene.shape, legend, **grid), None
-    numbers = np.array([*legend.numbers, 0, 0], classes.dataset.dtypes[0])
+    rows, columns, _ = scene.shape
+    classes, confidence = class_map(scene.shape, legend, scene), None
+    numbers = np.array([*legend.numbers, legend.blank, legend.blank], classes.dataset.dtypes[0])
     counts, step = np.zeros(len(numbers), np.int64), -(-max(rows, columns) // _PREVIEW_SIDE)
     found, preview = np.empty(len(labels or ()), np.int16), []
     for top, decisions, posteriors in strips:
         classes.write(top, numbers.take(decisions))
         if posteriors is not None:
-            confidence = confidence or GeoTiff((rows, columns, 1), "float32", nodata=np.nan, **grid)
+            confidence = confidence or GeoTiff((rows, columns, 1), "float32", scene, nodata=np.nan)
             confidence.write(top, np.round(posteriors * _CONFIDENCE_STEPS) / _CONFIDENCE_STEPS)
         counts += np.bincount(decisions.ravel() - NO_DATA, minlength=len(counts))
         if labels:
@@ -51,8 +51,8 @@ def collect_map(
             inside = slice(*np.searchsorted(labels.rows, bounds))
             found[inside] = decisions[labels.rows[inside] - top, labels.columns[inside]]
         preview.append(decisions[-top % step :: step, ::step].copy())
-    second = confidence.content() if confidence else b""
-    return Mapped(classes.content(), second, counts, found, np.vstack(preview))
+    second = confidence.finished() if confidence else None
+    return Mapped(classes.finished(legend), second, counts, found, np.vstack(preview))
 
 
 def map_outputs(out: FilePath | None, confidence: FilePath | None) -> list[Path]:
@@ -62,16 +62,3 @@ def map_outputs(out: FilePath | None, confidence: FilePath | None) -> list[Path]
         if path.suffix.lower() not in (".tif", ".tiff"):
             raise InputError(f"{path} would be a GeoTIFF. End its name in .tif.")
     return [*rasters, sidecar_of(Path(out))] if out else rasters
-
-
-def map_files(out: Path, mapped: Mapped, legend: Legend) -> dict[Path, bytes]:
-    names = {0: "Unclassified", **dict(zip(legend.numbers, legend.titles, strict=True))}
-    return {sidecar_of(out): with_names(names), out: mapped.classes}
-
-
-def remove_stale_companions(out: FilePath | None, confidence: FilePath | None) -> None:
-    """A GIS would show an earlier map's overviews and statistics in place of the new one's."""
-    for path in filter(None, (out, confidence)):
-        Path(f"{path}.ovr").unlink(missing_ok=True)
-    if confidence:
-        sidecar_of(Path(confidence)).unlink(missing_ok=True)

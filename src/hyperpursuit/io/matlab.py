@@ -1,9 +1,9 @@
 """MATLAB files: v5 through SciPy, and v7.3, which is HDF5, through h5py."""
 
+import warnings
 import zlib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 import h5py
 import numpy as np
@@ -11,21 +11,21 @@ from scipy.io import matlab
 
 from hyperpursuit.core.scene import Scene
 from hyperpursuit.errors import InputError
+from hyperpursuit.io.axes import Clues, Reordered, as_cube, image_axes
 from hyperpursuit.io.choice import choose
-from hyperpursuit.io.memory_map import TALL
+from hyperpursuit.io.variables import Hdf5Array
 
 # A v5 variable is read whole. MATLAB itself needs v7.3 for one of over 2 GiB.
 MAX_V5_VALUES = 2**30
 _NUMERIC = ("double", "single", "int", "uint", "logical")
 
 
-def open_matlab(path: Path, variable: str | None, axes: int, option: str) -> Scene:
+def open_matlab(path: Path, variable: str | None, axes: int, option: str, clues: Clues) -> Scene:
     """Open `variable`, or else the file's only array with this many axes."""
     try:
         if h5py.is_hdf5(path):
-            return _open_hdf5(path, variable, axes, option)
-        listed = matlab.whosmat(str(path))
-        shapes = {name: shape for name, shape, kind in listed if kind.startswith(_NUMERIC)}
+            return _open_hdf5(path, variable, axes, option, clues)
+        shapes = _v5_shapes(path)
         name = _pick(path, shapes, variable, axes, option)
         if np.prod(shapes[name], dtype=float) > MAX_V5_VALUES:
             raise InputError(
@@ -37,46 +37,36 @@ def open_matlab(path: Path, variable: str | None, axes: int, option: str) -> Sce
         raise
     except (matlab.MatReadError, ValueError, OSError, zlib.error, TypeError, IndexError) as error:
         raise InputError(f"{path} is cut off or damaged ({error}). Copy it again.") from error
-    cube = array.reshape(
-        [array.shape[axis] for axis in _kept_axes(array.shape)] + [1] * (array.ndim == 2)
-    )
-    return Scene(cube, "MAT v5", [path], variable=name)
+    order = image_axes(path, array.shape, clues, bands_last=True)
+    return Scene(as_cube(array, order), "MAT v5", [path], variable=name)
 
 
-class _Reversed:
-    """An HDF5 dataset, with its axes back in MATLAB's order."""
-
-    def __init__(self, path: Path, name: str) -> None:
-        self._arguments, dataset = (path, name), h5py.File(path)[name]
-        self._dataset, self._axes = dataset, _kept_axes(dataset.shape[::-1])
-        self.shape = (*(dataset.shape[::-1][axis] for axis in self._axes), 1)[:3]
-        self.dtype = dataset.dtype
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _Reversed, self._arguments
-
-    def __getitem__(self, slices: tuple[slice, slice]) -> np.ndarray:
-        wanted = dict(zip(self._axes, (*slices, slice(None)), strict=False))
-        key = tuple(wanted.get(axis, 0) for axis in range(self._dataset.ndim))
-        return np.atleast_3d(self._dataset[key[::-1]].T)
-
-    @property
-    def block(self) -> tuple[int, int]:
-        chunks = (self._dataset.chunks or (1,) * self._dataset.ndim)[::-1]
-        height, width = (chunks[axis] for axis in self._axes[:2])
-        return height * -(-TALL // height), width
+def _v5_shapes(path: Path) -> dict[str, tuple[int, ...]]:
+    try:
+        return {
+            n: shape for n, shape, kind in matlab.whosmat(str(path)) if kind.startswith(_NUMERIC)
+        }
+    except TypeError:  # It cannot list a file that holds an object, such as a string or a table.
+        with warnings.catch_warnings(action="ignore"):
+            arrays = matlab.loadmat(str(path)).items()
+        numeric = {n: a for n, a in arrays if type(a) is np.ndarray and a.dtype.kind in "biuf"}
+        return {name: array.shape for name, array in numeric.items() if name[0] != "_"}
 
 
-def _open_hdf5(path: Path, variable: str | None, axes: int, option: str) -> Scene:
-    file = h5py.File(path)
-    shapes = {
-        name: item.shape[::-1]
-        for name, item in file.items()
-        if isinstance(item, h5py.Dataset)
-        and np.bytes_(item.attrs.get("MATLAB_class", "double")).decode().startswith(_NUMERIC)
-    }
+def _open_hdf5(path: Path, variable: str | None, axes: int, option: str, clues: Clues) -> Scene:
+    """HDF5 has MATLAB's axes in reverse."""
+    with h5py.File(path) as file:
+        shapes = {
+            name: item.shape[::-1]
+            for name, item in file.items()
+            if isinstance(item, h5py.Dataset)
+            and np.bytes_(item.attrs.get("MATLAB_class", "double")).decode().startswith(_NUMERIC)
+        }
     name = _pick(path, shapes, variable, axes, option)
-    return Scene(_Reversed(path.absolute(), name), "MAT v7.3", [path], variable=name)
+    rows, columns = image_axes(path, shapes[name], clues, bands_last=True)
+    last = len(shapes[name]) - 1
+    pixels = Reordered(Hdf5Array(path.absolute(), name), (last - rows, last - columns))
+    return Scene(pixels, "MAT v7.3", [path], variable=name)
 
 
 def _kept_axes(shape: tuple[int, ...]) -> list[int]:

@@ -22,7 +22,8 @@ from hyperpursuit.core.statistics import MAX_CLASSES, MAX_FEATURES
 from hyperpursuit.elliptical import Form, Normal, PearsonVII
 from hyperpursuit.errors import InputError
 from hyperpursuit.io.atomic import check_outputs, write_together
-from hyperpursuit.io.formats import FilePath, require_file
+from hyperpursuit.io.formats import FilePath
+from hyperpursuit.io.rasters import require_file
 
 FORMAT, VERSION = "hyperpursuit-model", 1
 _MAX_BYTES = 2**32
@@ -148,11 +149,15 @@ def _parse(header: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> Model
     legend, metadata = Legend(**header["legend"]), SceneMetadata(**header["signature"])
     n_classes = len(legend.numbers)
     _require(2 <= n_classes <= MAX_CLASSES and metadata.n_bands <= MAX_FEATURES)
-    _require(all(type(number) is int and 0 < number <= MAX_LABEL for number in legend.numbers))
+    _require(all(type(number) is int and 0 <= number <= MAX_LABEL for number in legend.numbers))
     _require(len(legend.names) == n_classes and all(type(name) is str for name in legend.names))
     _floats(legend.colours, n_classes, 3), _floats(metadata.brightness, 2)
-    if metadata.wavelengths is not None:
-        _floats(metadata.wavelengths, metadata.n_bands)
+    for values in (metadata.wavelengths, metadata.scales, metadata.offsets):
+        if values is not None:
+            _floats(values, metadata.n_bands)
+    _require(all(metadata.scales or ()))
+    if (names := metadata.band_names) is not None:
+        _require(len(names) == metadata.n_bands and all(type(name) is str for name in names))
     bands = _indices(arrays["bands"], metadata.n_bands)
     n_features, mixture = len(arrays["components"]), []
     for place, m in enumerate(header["pearson_m"]):

@@ -10,9 +10,9 @@ from typing import Any
 from xml.etree import ElementTree
 
 import numpy as np
-from rasterio import warp
 
 from hyperpursuit.errors import InputError
+from hyperpursuit.io.georeference import lonlat
 
 Point = dict[str, Any]
 
@@ -22,7 +22,7 @@ def points_at(
 ) -> list[Point]:
     """Describe pixels by number from 1, row, column, longitude and latitude if known, `fields`."""
     table: dict[str, Any] = {"point": np.arange(len(rows)) + 1, "row": rows, "column": columns}
-    if (places := _lonlat(scene, rows, columns)) is not None:
+    if (places := lonlat(scene, rows, columns)) is not None:
         table["longitude"], table["latitude"] = np.round(places, 9)
     values = [np.asarray(column).tolist() for column in (*table.values(), *fields.values())]
     return [dict(zip([*table, *fields], row, strict=True)) for row in zip(*values, strict=True)]
@@ -33,7 +33,7 @@ def check_points_file(path: Path, scene: Any) -> None:
     if path.suffix.lower() not in _WRITERS:
         raise InputError(f"{path} would hold points. End its name in .gpkg, .gpx or .csv.")
     middle = (np.array([size // 2]) for size in scene.shape[:2])
-    if path.suffix.lower() == ".gpx" and _lonlat(scene, *middle) is None:
+    if path.suffix.lower() == ".gpx" and lonlat(scene, *middle) is None:
         raise InputError(
             f"{path} needs longitudes and latitudes, but the image has no CRS to give them. "
             "End the name in .csv or .gpkg."
@@ -44,13 +44,6 @@ def points_file(path: Path, scene: Any, points: Sequence[Point]) -> bytes:
     """Return the content of a GeoPackage, GPX or CSV file, by suffix, with an empty `class`."""
     check_points_file(path, scene)
     return _WRITERS[path.suffix.lower()]([point | {"class": None} for point in points], scene)
-
-
-def _lonlat(scene: Any, rows: np.ndarray, columns: np.ndarray) -> np.ndarray | None:
-    if not (scene.transform and scene.crs and (scene.crs.is_projected or scene.crs.is_geographic)):
-        return None
-    centres = scene.transform @ (columns + 0.5, rows + 0.5)
-    return np.array(warp.transform(scene.crs, "EPSG:4326", *centres))
 
 
 def _csv(points: list[Point], _scene: Any) -> bytes:

@@ -38,14 +38,26 @@ def scene_facts(scene: Summary) -> Facts:
             f"{scene['crs'] or 'no CRS'}; upper left at {x:.10g}, {y:.10g}; "
             f"pixels of {(a**2 + d**2) ** 0.5:.6g} × {(b**2 + e**2) ** 0.5:.6g}"
         )
+        place = (
+            f"latitude and longitude of each pixel; maps in {place}" if scene["swath"] else place
+        )
+    nodata = scene["nodata"] if isinstance(scene["nodata"], list) else [scene["nodata"]]
+    scaling = [
+        f"{name} {min(values):g}" + (f" to {max(values):g}" if len(set(values)) > 1 else "")
+        for name, values in (("scale", scene["scales"]), ("offset", scene["offsets"]))
+        if values
+    ]
+    markers = dict.fromkeys(str(marker).lower().removesuffix(".0") for marker in nodata)
     return [
         ("Scene", f"{scene['path']} ({scene['format']})"),
+        *([("Header", scene["header"])] if scene["header"] else []),
         ("Size", f"{scene['rows']:,} rows × {scene['columns']:,} columns"),
-        ("Type", scene["type"]),
+        ("Type", ", ".join([scene["type"], *scaling])),
         ("Bands", bands),
         ("Flagged bad", _bands(scene["bad_bands"]) if scene["bad_bands"] else "none"),
-        ("Nodata", "none" if scene["nodata"] is None else str(scene["nodata"]).removesuffix(".0")),
+        ("Nodata", ", ".join(markers) + ", by band" * (len(markers) > 1)),
         ("Georeference", place),
+        *(("Note", f"{note}.") for note in scene["assumptions"]),
     ]
 
 

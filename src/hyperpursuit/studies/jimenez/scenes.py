@@ -12,7 +12,6 @@ from hyperpursuit.io.formats import open_scene
 from hyperpursuit.io.geotiff import GeoTiff, class_map
 from hyperpursuit.io.indian_pines import read_scene
 from hyperpursuit.io.labels import read_labels
-from hyperpursuit.io.sidecar import with_names
 from hyperpursuit.repair import repair
 from hyperpursuit.splits import ClassPlan, LabelledCube, field_split
 
@@ -48,6 +47,8 @@ def own_scene(
             "map it with `hyperpursuit classify`, which streams."
         )
     found = read_labels(labels, scene, class_field=class_field, layer=layer)
+    if 0 in found.legend.numbers:
+        raise InputError(f"{labels} has a class 0, which the workflow cannot hold. Number from 1.")
     if missing := set(classes or ()) - set(found.legend.numbers):
         raise InputError(f"{labels} has no class {min(missing)}. Take it out of `classes`.")
     wanted = np.isin(found.numbers, classes or found.legend.numbers)
@@ -76,11 +77,12 @@ def example(
     names = {entry["label"]: entry["name"] for entry in classes}
     cube = GeoTiff(scene.cube.shape, scene.cube.dtype, predictor=2)
     cube.write(0, scene.cube)
-    files = {"scene": cube.content()}
+    files = {"scene": cube.finished().image}
+    legend = legend_of(sorted(names), names, {})
     for part, positions in split._asdict().items():
-        labels = class_map(scene.labels.shape, legend_of(sorted(names), names, {}))
+        labels = class_map(scene.labels.shape, legend)
         plane = np.zeros(scene.labels.shape, labels.dataset.dtypes[0])
         plane.flat[positions] = scene.labels.flat[positions]
         labels.write(0, plane)
-        files |= {part: labels.content(), f"{part}_names": with_names(names)}
+        files[part], files[f"{part}_names"] = labels.finished(legend)
     return files
