@@ -3,6 +3,8 @@ from . import elliptical as elliptical
 from . import geometry as geometry
 from . import repair as repair
 from . import splits as splits
+from .api.areas import assess as assess
+from .api.areas import sample as sample
 from .api.classify import apply as apply
 from .api.classify import classify as classify
 from .api.info import info as info

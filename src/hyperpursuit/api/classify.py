@@ -118,7 +118,7 @@ def classify(
     training, omitted = gather_training(opened, labels, dropped)
     unseen = tests and _without(tests, labels)
     model = fit(opened, training, shown).fitted_to(opened, training)
-    mapped = _map(model, opened, training, unseen, out, confidence, block_rows, shown)
+    mapped = _map(model, opened, training, unseen, out, confidence or report, block_rows, shown)
     summary = _summary(describe(opened, scene), opened, model, mapped, unseen, test)
     summary["dropped_bands"] = {why: [b + 1 for b in bands] for why, bands in omitted.bands.items()}
     summary["training"] = {
@@ -147,6 +147,7 @@ def apply(
     *,
     test: Any = None,
     confidence: FilePath | None = None,
+    report: FilePath | None = None,
     variable: str | None = None,
     nodata: float | str | None = None,
     mask: Any = None,
@@ -164,7 +165,7 @@ def apply(
     Parameters
     ----------
     model : path, Model, Result or AutoClassifier
-    scene, out, test, confidence, test_layer, block_rows, progress
+    scene, out, test, confidence, report, test_layer, block_rows, progress
         As for `classify`. A model holds no positions, so keep its training pixels out of `test`.
     variable, nodata, mask, band_axis, class_field, unlabelled, crs, encoding
         As for `open_scene` and `read_labels`.
@@ -187,9 +188,11 @@ def apply(
     tests = _test_labels(test, opened, reading, test_layer, fitted.legend, False)
     stored = [Path(name) for name in [name_of(model, "")] if name]
     inputs = [*stored, *opened.files, *(tests.files if tests else [])]
-    check_result_outputs(out, confidence, [], inputs, isinstance(fitted.spatial, EchoStep))
+    check_result_outputs(out, confidence, [report], inputs, isinstance(fitted.spatial, EchoStep))
     described, opened = describe(opened, scene), fitted.admit(opened)
-    mapped = _map(fitted, opened, None, tests, out, confidence, block_rows, _bars(progress))
+    mapped = _map(
+        fitted, opened, None, tests, out, confidence or report, block_rows, _bars(progress)
+    )
     summary = _summary(described, opened, fitted, mapped, tests, test)
     unused = np.setdiff1d(np.arange(opened.shape[2]), fitted.bands) + 1
     summary["dropped_bands"] = {"unused in training": unused.tolist()} if len(unused) else {}
@@ -198,7 +201,7 @@ def apply(
             "A model holds no positions: keep its training pixels out of `test`"
         )
     result = Result(fitted, opened, summary, mapped, None, inputs)
-    summary["outputs"] = [*map(str, result.save(out, confidence=confidence))]
+    summary["outputs"] = [*map(str, result.save(out, confidence=confidence, report=report))]
     return result
 
 
@@ -235,10 +238,11 @@ def _map(
 ) -> Mapped:
     if block_rows is not None and not (isinstance(block_rows, int) and block_rows > 0):
         raise InputError(f"`block_rows` is {block_rows!r}. Give a whole number above 0.")
+    wanted = bool(confidence) and not isinstance(model.spatial, EchoStep)
     # Beside the output, because the system's temporary folder may lie in memory.
     with tempfile.TemporaryFile(dir=Path(out).parent if out else None) as spool:
         strips = map_strips(
-            model, scene, training, confidence=bool(confidence), block_rows=block_rows,
+            model, scene, training, confidence=wanted, block_rows=block_rows,
             spool=spool, progress=progress,
         )  # fmt: skip
         return collect_map(strips, scene, model.legend, test)
@@ -248,14 +252,15 @@ def _summary(
     described: Summary, scene: Scene, model: Model, mapped: Mapped, test: Labels | None, given: Any
 ) -> Summary:
     legend, (no_data, rejected, *counts) = model.legend, mapped.counts.tolist()
+    hectares = [None] * len(counts) if mapped.hectares is None else mapped.hectares.tolist()
     summary = Summary(
         words=map_text,
         scene=described,
         bands_used=len(model.bands),
         method=model.method,
         classes=[
-            {"number": number, "name": title, "map_pixels": count}
-            for number, title, count in zip(legend.numbers, legend.titles, counts, strict=True)
+            dict(zip(("number", "name", "map_pixels", "map_hectares"), entry, strict=True))
+            for entry in zip(legend.numbers, legend.titles, counts, hectares, strict=True)
         ],
         map={"classified": sum(counts), "rejected": rejected, "nodata": no_data},
         accuracy=None,

@@ -2,11 +2,13 @@
 
 import math
 from os import PathLike, fspath
+from pathlib import Path
 from typing import Any
 
 from hyperpursuit.api.summary import Summary
 from hyperpursuit.core.scene import Scene
-from hyperpursuit.io.formats import open_scene
+from hyperpursuit.io.atomic import check_outputs, write_together
+from hyperpursuit.io.formats import FilePath, open_scene
 from hyperpursuit.io.georeference import map_grid
 from hyperpursuit.render.wording import scene_text
 
@@ -14,17 +16,20 @@ from hyperpursuit.render.wording import scene_text
 def info(
     scene: Any,
     *,
+    report: FilePath | None = None,
     variable: str | None = None,
     nodata: float | str | None = None,
     mask: Any = None,
     band_axis: int | str | None = None,
 ) -> Summary:
-    """Describe a scene. Of its pixels, only a few on the border are read.
+    """Describe a scene. Of its pixels, only a few on the border are read, except for a page.
 
     Parameters
     ----------
     scene, variable, nodata, mask, band_axis
         As for `open_scene`.
+    report : path, optional
+        An HTML page to write, with the scene in false colour and the range of its spectra.
 
     Returns
     -------
@@ -38,9 +43,16 @@ def info(
     >>> facts["bands"], facts["crs"]
     (4, 'EPSG:32633')
     """
-    return describe(
-        open_scene(scene, variable, nodata=nodata, mask=mask, band_axis=band_axis), scene
-    )
+    opened = open_scene(scene, variable, nodata=nodata, mask=mask, band_axis=band_axis)
+    summary = describe(opened, scene)
+    if report:
+        from hyperpursuit.render.map_report import View, client_page  # Slow to import.
+        from hyperpursuit.render.page_wording import scene_story
+
+        check_outputs([Path(report)], opened.files)
+        write_together({Path(report): client_page(scene_story(summary), View(opened, opened))})
+        summary["outputs"] = [str(report)]
+    return summary
 
 
 def describe(scene: Scene, source: Any) -> Summary:

@@ -19,7 +19,8 @@ from hyperpursuit.errors import InputError
 from hyperpursuit.io.arrays import data_array
 from hyperpursuit.io.atomic import check_outputs, write_together
 from hyperpursuit.io.formats import FilePath
-from hyperpursuit.io.geotiff import Encoded, decoded
+from hyperpursuit.io.georeference import map_grid
+from hyperpursuit.io.geotiff import decoded
 from hyperpursuit.io.map_files import (
     Mapped,
     collect_map,
@@ -71,7 +72,8 @@ class Result:
 
     @cached_property
     def confidence(self) -> np.ndarray | None:
-        return None if isinstance(self.model.spatial, EchoStep) else decoded(self._confidence)
+        tiff = self._with_confidence.confidence
+        return decoded(tiff) if tiff else None
 
     @property
     def accuracy(self) -> Summary | None:
@@ -104,12 +106,12 @@ class Result:
         echo = isinstance(self.model.spatial, EchoStep)
         check_result_outputs(out, confidence, [save_model, report], self._inputs, echo)
         files = self._mapped.classes.files(Path(out)) if out else {}
-        if confidence:
-            files |= self._confidence.files(Path(confidence))
+        if confidence and (tiff := self._with_confidence.confidence):
+            files |= tiff.files(Path(confidence))
         if save_model:
             files[Path(save_model)] = model_bytes(self.model)
         if report:
-            files[Path(report)] = self._page().encode(errors="replace")
+            files[Path(report)] = self._page(self._with_confidence)
         write_together(files)
         return sorted(files)
 
@@ -153,6 +155,27 @@ class Result:
             raise InputError(f'This result has no layer {layer!r}. Ask for "map".')
         return data_array(self.confidence, self.scene, layer, np.nan)
 
+    def to_scene(self) -> Scene:
+        """Return the map as `open_scene` would open its file.
+
+        Returns
+        -------
+        Scene
+
+        Examples
+        --------
+        >>> hp.classify("scene.tif", "train.tif").to_scene().shape
+        (20, 30, 1)
+        """
+        legend, (crs, transform) = self.model.legend, map_grid(self.scene)
+        hidden = decoded(self._mapped.classes, mask=True)
+        return Scene(
+            self.map[..., None], "map", self._inputs, nodata=legend.blank, crs=crs,
+            transform=transform, hidden=lambda window: hidden[window.slices()],
+            class_names=dict(zip(legend.numbers, legend.titles, strict=True)),
+            class_colours=dict(zip(legend.numbers, legend.colours, strict=True)),
+        )  # fmt: skip
+
     def __str__(self) -> str:
         return str(self.summary)
 
@@ -161,27 +184,26 @@ class Result:
 
     def _repr_html_(self) -> str:
         # In a frame, so that the page's style and the notebook's leave each other alone.
-        page = html.escape(self._page())
+        page = html.escape(self._page(self._mapped).decode())
         return (
             f'<div><iframe srcdoc="{page}" style="width:100%;height:44em;border:0"></iframe></div>'
         )
 
     @cached_property
-    def _confidence(self) -> Encoded:
+    def _with_confidence(self) -> Mapped:
         """Mapping again is cheaper, on the whole, than keeping what is seldom wanted."""
+        if self._mapped.confidence or isinstance(self.model.spatial, EchoStep):
+            return self._mapped
         strips = map_strips(self.model, self.scene, self._training, confidence=True)
-        legend = self.model.legend
-        found = self._mapped.confidence or collect_map(strips, self.scene, legend).confidence
-        assert found is not None
-        return found
+        return collect_map(strips, self.scene, self.model.legend)
 
-    def _page(self) -> str:
-        from hyperpursuit.render.map_report import classification_report  # Slow to import.
+    def _page(self, mapped: Mapped) -> bytes:
+        from hyperpursuit.render.map_report import View, client_page  # Slow to import.
+        from hyperpursuit.render.page_wording import map_story
 
-        return classification_report(
-            self.summary, self._mapped.preview, self.model.legend, self._training,
-            self.scene.wavelengths,
-        )  # fmt: skip
+        scene, legend = self.scene, self.model.legend
+        view = View(scene, scene, legend, mapped.preview, mapped.confidence_preview, self._training)
+        return client_page(map_story(self.summary), view)
 
 
 def check_result_outputs(

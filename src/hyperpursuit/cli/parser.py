@@ -33,13 +33,17 @@ def build_parser() -> tuple[argparse.ArgumentParser, Mapping[str, argparse.Argum
     methods = "methods:\n" + "".join(
         f"  {name:6}{method.description}\n" for name, method in METHODS.items()
     )
+    info = command("info", "show a scene's size, type, bands, nodata and georeference")
+    _add_report(info)
+    _add_scene(info)
     _add_classify(
         command("classify", "fit a method to labelled pixels, and map the scene", methods)
     )
     apply = command("apply", "map another scene with a saved model")
     apply.add_argument("model", metavar="MODEL", type=Path, help="from classify --save-model")
     _add_mapping(apply)
-    _add_scene(command("info", "show a scene's size, type, bands, nodata and georeference"))
+    _add_sample(command("sample", "draw random points from a map, to check in the field"))
+    _add_assess(command("assess", "estimate a map's accuracy and areas from those points"))
     repair = command("repair", "mend a copy of Indian Pines, or a scene damaged in the same way")
     repair.add_argument(
         "--out", metavar="FILE", type=Path, required=True, help=".mat, .npy or .tif"
@@ -76,11 +80,46 @@ def _add_label_options(parser: argparse.ArgumentParser) -> None:
     add("--encoding", metavar="NAME", help="of labels whose text is not UTF-8, such as cp1252")
 
 
+def _add_report(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--report", metavar="FILE.html", type=Path, help="write a page for a client"
+    )
+
+
+def _add_map(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("map", metavar="MAP", type=Path, help="a raster of class numbers, from any program")
+    add("--variable", metavar="NAME", help="the map's array, in a file with several")
+    add("--json", action="store_true", help="print JSON, for scripts")
+
+
+def _add_sample(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--count", metavar="N", type=int, required=True, help="the number of points")
+    add("--out", metavar="POINTS", type=Path, required=True, help=".gpkg, .gpx or .csv")
+    add("--seed", metavar="S", type=int, default=0, help="picks another sample (default: 0)")
+    _add_map(parser)
+
+
+def _add_assess(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "--reference", metavar="LABELS", type=Path, required=True, action="append",
+        help="the points of sample, with their true classes; repeat it to join several files",
+    )  # fmt: skip
+    _add_report(parser)
+    add("--scene", metavar="SCENE", type=Path, help="shown in the report, with its spectra")
+    _add_label_options(parser)
+    add("--reference-layer", metavar="NAME", help="the reference labels' layer or array")
+    _add_map(parser)
+
+
 def _add_mapping(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--out", metavar="MAP.tif", type=Path, required=True, help="the class map to write")
     add("--test", metavar="LABELS", type=Path, action="append", help="labels to score the map on")
     add("--confidence", metavar="FILE.tif", type=Path, help="write each pixel's top posterior")
+    _add_report(parser)
     _add_label_options(parser)
     add("--test-layer", metavar="NAME", help="the test labels' layer or array")
     add(
@@ -126,7 +165,6 @@ def _add_classify(parser: argparse.ArgumentParser) -> None:
         help="skip cross-validation when there is no --test",
     )
     add("--save-model", metavar="FILE", type=Path, help="keep the model, for apply")
-    add("--report", metavar="FILE.html", type=Path, help="write the map, confusions and spectra")
     add = parser.add_argument_group("for every method but auto").add_argument
     add("--features", metavar="N", type=int, help="how many the last extractor keeps")
     add("--covariance", choices=COVARIANCES, default="sample", help="looc suits very small classes")

@@ -10,14 +10,16 @@ from hyperpursuit.core.legend import Legend, class_colours
 from hyperpursuit.errors import InputError
 
 
-def renumbered(test: Labels, trained: Legend, by_name: bool) -> Labels:
+def renumbered(
+    test: Labels, trained: Legend, by_name: bool, kinds: tuple[str, str] = ("test", "training")
+) -> Labels:
     """Give test labels the numbers of the `trained` classes, which are ours if `by_name`."""
     known = dict(zip(trained.numbers, trained.names, strict=True))
     numbers = _numbers_among(known, by_name, test)
     if not known.keys() & numbers and any(test.legend.names):
         raise InputError(
-            f"The test classes, such as {test.legend.titles[0]!r}, share no name with the training "
-            f"classes, such as {trained.titles[0]!r}. Name them alike."
+            f"The {kinds[0]} classes, such as {test.legend.titles[0]!r}, share no name with the "
+            f"{kinds[1]} classes, such as {trained.titles[0]!r}. Name them alike."
         )
     if numbers == test.legend.numbers:
         return test

@@ -1,11 +1,14 @@
 """Build GeoTIFFs in memory, where they are small, so that no failure can leave half of one."""
 
 import uuid
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+import rasterio
 from rasterio.crs import CRS
+from rasterio.enums import MaskFlags
 from rasterio.io import MemoryFile
 
 from hyperpursuit.core.legend import Legend
@@ -54,20 +57,36 @@ class GeoTiff:
         with quiet_gdal():
             self.dataset.write(planes, window=((top, top + len(rows)), (0, rows.shape[1])))
 
-    def finished(self, legend: Legend | None = None) -> Encoded:
+    def finished(self, legend: Legend | None = None, known: Sequence[np.ndarray] = ()) -> Encoded:
+        """`known` is a mask of the pixels that have data, as strips of packed bits."""
         if self._swath:
             for band, plane in enumerate(np.moveaxis(self._held, 2, 0), start=1):
                 self.dataset.write(self._swath.gridded(plane, self.dataset.nodata or 0), band)
+        if known:
+            self._write_mask(known)
         self.dataset.close()
         with self._memory, self._sidecar:
             image, sidecar = self._memory.read(), self._sidecar.read()
         return Encoded(image, with_legend(sidecar, legend) if legend else sidecar)
 
+    def _write_mask(self, packed: Sequence[np.ndarray]) -> None:
+        width = self._held.shape[1] if self._swath else self.dataset.width
+        strips: Iterable[np.ndarray] = (np.unpackbits(bits, 1, width) for bits in packed)
+        if self._swath:
+            strips = [self._swath.gridded(np.vstack([*strips]), 0)]
+        top = 0
+        with quiet_gdal(), rasterio.Env(GDAL_TIFF_INTERNAL_MASK=True):
+            for known in strips:
+                window = (top, top := top + len(known)), (0, known.shape[1])
+                self.dataset.write_mask(known * 255, window=window)
 
-def decoded(tiff: Encoded) -> np.ndarray:
-    """Return the first band of a GeoTIFF."""
+
+def decoded(tiff: Encoded, mask: bool = False) -> np.ndarray:
+    """Return the first band of a GeoTIFF; or which pixels its own mask hides, if it has one."""
     with quiet_gdal(), MemoryFile(tiff.image) as memory, memory.open() as dataset:
-        return dataset.read(1)
+        if not mask:
+            return dataset.read(1)
+        return (dataset.read_masks(1) == 0) & (MaskFlags.per_dataset in dataset.mask_flag_enums[0])
 
 
 def class_map(shape: tuple[int, ...], legend: Legend, like: Scene | None = None) -> GeoTiff:

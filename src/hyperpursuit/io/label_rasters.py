@@ -16,7 +16,7 @@ from hyperpursuit.io.georeference import on_grid_of
 # Values that often stand for a background without being declared. No class is negative.
 _NEGATIVE_MARKERS = (-1, -99, -128, -999, -9999, -32_767, -32_768, -99_999)
 _TOP_MARKERS = (255, 65_535)
-_NO_CLASS = re.compile(r"(?i)un(classified|labell?ed|known|defined)|background|no.?data|none")
+NO_CLASS = re.compile(r"(?i)un(classified|labell?ed|known|defined)|background|no.?data|none")
 
 
 def labels_of_raster(
@@ -64,7 +64,7 @@ def _background(
     zeros, markers = counts[0], [value for value in counts if value < 0]
     sizes = {value: count for value, count in counts.items() if value > 0}
     top, total = max(sizes, default=0), raster.shape[0] * raster.shape[1]
-    unnamed = _NO_CLASS.fullmatch(raster.class_names.get(top, "none"))
+    unnamed = NO_CLASS.fullmatch(raster.class_names.get(top, "none"))
     if top in _TOP_MARKERS and top - 1 not in sizes and unnamed:
         size = sizes.pop(top)
         rest = sum(sizes.values())
@@ -76,7 +76,7 @@ def _background(
     notes = [f"{value:g} is taken to mean unlabelled" for value in markers]
     rest = sum(sizes.values())
     blank = total - rest - zeros
-    if not zeros or _NO_CLASS.fullmatch(raster.class_names.get(0, "")):
+    if not zeros or NO_CLASS.fullmatch(raster.class_names.get(0, "")):
         is_class = False
     elif trained is not None:
         is_class = 0 in trained and (blank > zeros or zeros <= 3 * rest)

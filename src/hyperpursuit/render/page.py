@@ -7,16 +7,16 @@ through, and LaTeX between dollar signs becomes MathML.
 import base64
 import re
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any, NamedTuple
 
-from jinja2 import Environment, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined
 from latex2mathml.converter import convert
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 from mdit_py_plugins.anchors import anchors_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
+from hyperpursuit import __version__
 from hyperpursuit.render.tables import escape_markdown
 
 
@@ -78,15 +78,18 @@ def render_page(title: str, markdown: str, blocks: Mapping[str, Block]) -> str:
 
     pieces = re.split(r"^::: (\S+)$", markdown, flags=re.MULTILINE)
     parts = [(piece, blocks[piece] if place % 2 else None) for place, piece in enumerate(pieces)]
-    here = Path(__file__)
-    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
-    return environment.from_string(here.with_suffix(".html").read_text(encoding="utf-8")).render(
-        title=title,
-        parts=parts,
-        html=html,
-        image=_image,
-        style=Markup(here.with_suffix(".css").read_text(encoding="utf-8")),
+    return from_template("page.html", title=title, parts=parts, html=html, image=_image)
+
+
+def from_template(name: str, **values: Any) -> str:
+    """Fill one of this package's HTML templates. Every value stays text."""
+    environment = Environment(
+        loader=PackageLoader("hyperpursuit.render", "."),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
     )
+    return environment.get_template(name).render(values, version=__version__)
 
 
 def _mathml(latex: str, options: Mapping[str, Any]) -> str:

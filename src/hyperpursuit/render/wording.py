@@ -1,5 +1,6 @@
 """Put the summaries of the commands into words, for the terminal and for the page."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -13,15 +14,32 @@ Facts = list[tuple[str, str]]
 
 
 def scene_text(scene: Summary) -> str:
-    return _columns(scene_facts(scene))
+    return columns(scene_facts(scene) + written(scene))
 
 
 def map_text(summary: Summary) -> str:
-    written = [("Wrote", ", ".join(summary["outputs"]))] if summary.get("outputs") else []
-    return f"{_columns(map_facts(summary) + written)}\n\n{_columns(class_rows(summary))}"
+    parts = [columns(map_facts(summary) + written(summary)), columns(class_rows(summary))]
+    if summary["classes"][0]["map_hectares"] is not None:
+        parts += ["Mapped hectares are not estimates of area. For those, run sample and assess."]
+    return "\n\n".join(parts)
 
 
-def _columns(rows: Sequence[Sequence[str]]) -> str:
+def written(summary: Summary) -> Facts:
+    return [("Wrote", ", ".join(summary["outputs"]))] if summary.get("outputs") else []
+
+
+def percent(share: float | None) -> str:
+    return "-" if share is None else f"{share:.1%}"
+
+
+def amount(area: float, unit: str, scale: float | None = None) -> str:
+    """Write whole pixels, or hectares to the places that give `scale` at least three figures."""
+    scale = scale or area or 100
+    places = max(0, 2 - math.floor(math.log10(scale))) if unit == "hectares" else 0
+    return f"{area:,.{places}f}"
+
+
+def columns(rows: Sequence[Sequence[str]]) -> str:
     """Set out two columns of text, and then any of numbers."""
     sides = ["left", "left", *["right"] * (len(rows[0]) - 2)]
     lines = [[" ".join(cell.splitlines()) for cell in row] for row in rows]
@@ -85,9 +103,11 @@ def class_rows(summary: Summary) -> list[list[str]]:
         classes[entry["number"]] = classes.get(entry["number"], {}) | entry
     headings = {
         "number": "Class", "name": "Name", "training_pixels": "Training", "map_pixels": "Mapped",
-        "pixels": "Scored", "producers": "Producer's", "users": "User's",
+        "map_hectares": "Hectares", "pixels": "Scored", "producers": "Producer's",
+        "users": "User's",
     }  # fmt: skip
     keys = [key for key in headings if any(key in entry for entry in classes.values())]
+    keys = [key for key in keys if key != "map_hectares" or summary["classes"][0][key] is not None]
     rows = [[_cell(key, classes[number].get(key)) for key in keys] for number in sorted(classes)]
     return [[headings[key] for key in keys], *rows]
 
@@ -144,7 +164,9 @@ def _cell(key: str, value: Any) -> str:
     if value is None:
         return "-"
     if key in ("producers", "users"):
-        return f"{value:.1%}"
+        return percent(value)
+    if key == "map_hectares":
+        return amount(value, "hectares")
     return str(value) if key in ("number", "name") else f"{value:,}"
 
 
