@@ -150,7 +150,7 @@ def test_names_stay_text_in_the_sidecar_and_the_report(files, run):
     assert (names[2], names[7], names[300]) == (name, "Class 7", "Grass")
     assert "&lt;script&gt;$x$ &amp; *y*" in page
     assert "<script" not in page
-    assert (page.count("<img"), page.count("<table")) == (2, 2)
+    assert (page.count("<img"), page.count("<table")) == (5, 3)
     if shutil.which("gdalinfo"):
         assert "300: Grass" in subprocess.check_output(["gdalinfo", "map.tif"], text=True)
 
