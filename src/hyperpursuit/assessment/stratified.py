@@ -115,7 +115,7 @@ def estimate(
         if area:
             found = hit / area
             spread = (1 - found) ** 2 * variances[j, j] + found**2 * (variance - variances[j, j])
-            down = found * outside / (area + 2 * outside)
+            down = found * outside / (area + 3 * outside)
             up = np.where(inside, (1 - found) * inside, found * mostly) / (area + 2 * inside)
             producers = share(found, spread / area**2, down, up)
         result.users.append(users)

@@ -67,6 +67,6 @@ def accuracies(entry: Summary) -> list[str]:
     return [
         "-"
         if entry.get(key) is None
-        else f"{entry[key]:.0%} ({100 * entry[f'{key}_low']:.0f} to {entry[f'{key}_high']:.0%})"
+        else f"{entry[key]:.0%} ({100 * entry[f'{key}_low']:.0f} to {100 * entry[f'{key}_high']:.0f})"
         for key in ("users", "producers")
     ]

@@ -37,9 +37,9 @@ def band_curves(
     figure, ax = style.panel("Band" if wavelengths is None else "Wavelength (nm)", quantity)
     places = bands + 1.0 if wavelengths is None else wavelengths[bands]
     steps = np.diff(places)
-    breaks = (np.diff(bands) > 1) | (steps < 0)
+    breaks = (np.diff(bands) > 1) | (steps * (places[-1] - places[0]) < 0)  # Detectors overlap.
     if len(bands) > 30:  # A product may also have dropped bands that it never lists.
-        breaks |= steps > 6 * np.median(abs(steps))
+        breaks |= abs(steps) > 6 * np.median(abs(steps))
     for values, colour in curves:
         x, y = (np.insert(v, np.flatnonzero(breaks) + 1, np.nan) for v in (places, values))
         ax.plot(x, y, ".-", color=colour, lw=1, ms=1 if len(bands) > 30 else 4)

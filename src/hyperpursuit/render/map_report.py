@@ -134,4 +134,4 @@ def _named(bands: np.ndarray, scene: Scene) -> str:
         return "none"
     if scene.wavelengths is None:
         return f"band{'s' * (len(bands) > 1)} {', '.join(str(band + 1) for band in bands)}"
-    return f"{', '.join(f'{centre:.0f}' for centre in scene.wavelengths[bands])} nm"
+    return f"{', '.join(f'{centre:.0f}' for centre in scene.wavelengths[bands])}\xa0nm"

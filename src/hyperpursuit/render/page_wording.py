@@ -64,7 +64,7 @@ def scene_story(scene: Summary) -> Story:
     ]
     lead = (
         "Ground that looks different in the image usually needs a class of its own. White means no "
-        "data. To learn where to label first, run hyperpursuit suggest."
+        "data. To learn where to label first, run `suggest`."
     )
     return Story(_title("Scene", scene["path"], ""), tiles, lead, scene_facts(scene))
 
@@ -90,7 +90,8 @@ def map_story(summary: Summary) -> Story:
         rows.append((entry["number"], entry["name"], cells))
     text = (
         f"These are the {unit} that the map gives to each class. They are not estimates of area, "
-        "because the map's errors need not cancel: for those, run hyperpursuit sample and assess."
+        "because the map's errors need not cancel. An estimate takes a random check in the field, "
+        "with `sample` and `assess`."
     )
     headings = ["Class", f"Mapped {unit}", "Share", *["User's", "Producer's"] * bool(by_number)]
     table = Table(
@@ -139,7 +140,8 @@ def assessment_story(summary: Summary) -> Story:
         number, name = -1 if entry["number"] == "-" else entry["number"], entry["name"]
         area, interval = areas.estimated_area(entry, unit)
         sizes.append((number, name, [area, interval.strip("()"), areas.mapped_area(entry, unit)]))
-        scores.append((number, name, [f"{entry['points']:,}", *areas.accuracies(entry)]))
+        shares = [text.replace(" to ", "\xa0to\xa0") for text in areas.accuracies(entry)]
+        scores.append((number, name, [f"{entry['points']:,}", *shares]))
     tables = [
         Table(
             "areas", f"Areas, in {unit}",
