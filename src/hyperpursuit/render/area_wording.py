@@ -64,9 +64,10 @@ def estimated_area(entry: Summary, unit: str) -> tuple[str, str]:
 
 
 def accuracies(entry: Summary) -> list[str]:
-    return [
-        "-"
-        if entry.get(key) is None
-        else f"{entry[key]:.0%} ({100 * entry[f'{key}_low']:.0f} to {100 * entry[f'{key}_high']:.0f})"
-        for key in ("users", "producers")
-    ]
+    """Return the user's and the producer's accuracy, each with its interval."""
+
+    def cell(key: str) -> str:
+        low, high = 100 * entry[f"{key}_low"], 100 * entry[f"{key}_high"]
+        return f"{entry[key]:.0%} ({low:.0f} to {high:.0f})"
+
+    return ["-" if entry.get(key) is None else cell(key) for key in ("users", "producers")]
