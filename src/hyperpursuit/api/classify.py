@@ -12,6 +12,7 @@ from hyperpursuit.api.result import Result, check_result_outputs
 from hyperpursuit.api.summary import Summary
 from hyperpursuit.assessment.accuracy import accuracy_of
 from hyperpursuit.assessment.estimate import estimate_accuracy
+from hyperpursuit.core.admission import admit
 from hyperpursuit.core.bands import parse_bands
 from hyperpursuit.core.class_matching import renumbered
 from hyperpursuit.core.echo import EchoStep
@@ -146,6 +147,7 @@ def apply(
     out: FilePath | None = None,
     *,
     test: Any = None,
+    adapt: bool = True,
     confidence: FilePath | None = None,
     report: FilePath | None = None,
     variable: str | None = None,
@@ -160,11 +162,14 @@ def apply(
     block_rows: int | None = None,
     progress: bool = False,
 ) -> Result:
-    """Map a scene with a fitted model, if it is of the kind that the model was fitted to.
+    """Map another scene with a fitted model, after correcting it to the model's own.
 
     Parameters
     ----------
     model : path, Model, Result or AutoClassifier
+    adapt : bool
+        Whether to correct gain, haze and a shift of wavelength, which takes no labels, and to
+        refuse a scene that then still does not resemble the model's.
     scene, out, test, confidence, report, test_layer, block_rows, progress
         As for `classify`. A model holds no positions, so keep its training pixels out of `test`.
     variable, nodata, mask, band_axis, class_field, unlabelled, crs, encoding
@@ -189,11 +194,12 @@ def apply(
     stored = [Path(name) for name in [name_of(model, "")] if name]
     inputs = [*stored, *opened.files, *(tests.files if tests else [])]
     check_result_outputs(out, confidence, [report], inputs, isinstance(fitted.spatial, EchoStep))
-    described, opened = describe(opened, scene), fitted.admit(opened)
+    described, (opened, corrected) = describe(opened, scene), admit(fitted, opened, adapt)
     mapped = _map(
         fitted, opened, None, tests, out, confidence or report, block_rows, _bars(progress)
     )
     summary = _summary(described, opened, fitted, mapped, tests, test)
+    summary["corrected"] = corrected
     unused = np.setdiff1d(np.arange(opened.shape[2]), fitted.bands) + 1
     summary["dropped_bands"] = {"unused in training": unused.tolist()} if len(unused) else {}
     if tests:

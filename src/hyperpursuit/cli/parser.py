@@ -41,6 +41,9 @@ def build_parser() -> tuple[argparse.ArgumentParser, Mapping[str, argparse.Argum
     )
     apply = command("apply", "map another scene with a saved model")
     apply.add_argument("model", metavar="MODEL", type=Path, help="from classify --save-model")
+    apply.add_argument(
+        "--no-adapt", dest="adapt", action="store_false", help="do not correct gain, haze or shift"
+    )
     _add_mapping(apply)
     _add_sample(command("sample", "draw random points from a map, to check in the field"))
     _add_assess(command("assess", "estimate a map's accuracy and areas from those points"))

@@ -11,6 +11,9 @@ from hyperpursuit.errors import InputError
 
 # Reflectance comes as 0–1, 0–100 or 0–10,000. Real scenes differ in brightness far less.
 _GROSS = 5
+# The pixels of a sample, and its values. A large scene is sampled in 4 × 4 cells of this side, as
+# every block that is touched must be decoded.
+_SAMPLE_PIXELS, _SAMPLE_VALUES, _CELL = 3000, 2 * 10**6, 256
 
 
 class SceneMetadata(NamedTuple):
@@ -27,8 +30,8 @@ class SceneMetadata(NamedTuple):
     offsets: Sequence[float] | None = None
 
 
-def metadata_of(scene: Scene, bands: np.ndarray, training_spectra: np.ndarray) -> SceneMetadata:
-    brightness = brightness_of(np.vstack([sample_of(scene)[:, bands], training_spectra]))
+def metadata_of(scene: Scene, spectra: np.ndarray) -> SceneMetadata:
+    brightness = brightness_of(spectra)
     wavelengths = None if scene.wavelengths is None else scene.wavelengths.tolist()
     return SceneMetadata(
         scene.shape[2], wavelengths, np.percentile(brightness, [1, 99]).tolist(), scene.band_names,
@@ -36,10 +39,11 @@ def metadata_of(scene: Scene, bands: np.ndarray, training_spectra: np.ndarray) -
     )  # fmt: skip
 
 
-def require_match(metadata: SceneMetadata, bands: np.ndarray, scene: Scene) -> None:
+def require_match(
+    metadata: SceneMetadata, bands: np.ndarray, scene: Scene, sample: np.ndarray
+) -> None:
     """Refuse a scene that a model of these `bands` would map wrongly."""
     retrain = "Train a model on this scene"
-    sample = sample_of(scene)[:, bands]
     unusable = np.isin(bands, scene.bad_bands)
     # Saturation or chance can flatten a band in a few pixels, so a small sample proves nothing.
     spreads = np.fmax.reduce(sample) - np.fmin.reduce(sample)
@@ -63,8 +67,30 @@ def require_match(metadata: SceneMetadata, bands: np.ndarray, scene: Scene) -> N
 
 
 def sample_of(scene: Scene) -> np.ndarray:
-    places = [np.mgrid[window.slices()].reshape(2, -1) for window in scene.sample_windows(48)]
-    return scene.spectra(*np.hstack(places))
+    """Return evenly spread spectra, the same for any layout of the file. NaN is no data."""
+    (rows, columns, n_bands), places = scene.shape, []
+    count = min(_SAMPLE_PIXELS, _SAMPLE_VALUES // n_bands)
+    if rows * columns <= count:
+        return scene.spectra(*np.divmod(np.arange(rows * columns), columns))
+    # A lattice with steps of the golden ratio, so that it falls in with no rows or fields.
+    for size, shares in (
+        (rows, np.arange(count) / count),
+        (columns, np.arange(count) * 0.618034 % 1),
+    ):
+        cells = np.unique(np.linspace(0, (size - 1) // _CELL, 4).round().astype(int))
+        lines = (cells[:, None] * _CELL + np.arange(_CELL)).ravel()
+        places.append(lines[(shares * np.sum(lines < size)).astype(int)])
+    sample = scene.spectra(*places)
+    if np.sum(~np.isnan(sample).all(axis=1)) > count / 4:
+        return sample
+    # The data lie in a strip or a patch, and only a pass over the whole scene is sure to find it.
+    found, step = [], 1
+    for window in scene.whole.cut(*scene.read_shape):
+        has_data = ~np.ma.getmaskarray(np.ma.masked_invalid(scene.read(window))).all(axis=2)
+        found.append(np.argwhere(has_data)[::step] + np.array([window.top, window.left]))
+        while sum(map(len, found)) > 2 * count:
+            found, step = [np.vstack(found)[::2]], 2 * step
+    return scene.spectra(*np.vstack(found).T) if any(map(len, found)) else sample
 
 
 def brightness_of(spectra: np.ndarray) -> np.ndarray:

@@ -6,14 +6,15 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from hyperpursuit.core.band_matching import match_bands
 from hyperpursuit.core.echo import EchoStep
 from hyperpursuit.core.labels import Labels
 from hyperpursuit.core.legend import Legend
-from hyperpursuit.core.metadata import SceneMetadata, metadata_of, require_match
+from hyperpursuit.core.metadata import SceneMetadata, metadata_of, sample_of
+from hyperpursuit.core.reference import Reference, fit_reference
 from hyperpursuit.core.scene import Scene, Window
 from hyperpursuit.core.scores import ClassScores, mixed_posteriors
 from hyperpursuit.kernels.mahalanobis import Projector
+from hyperpursuit.kernels.threads import one_blas_thread
 
 
 class LocalStep(Protocol):
@@ -48,8 +49,8 @@ class Model:
     threshold : float or None
         The outermost share of each class's distribution, which is rejected.
     spatial : EchoStep, LocalStep or None
-    metadata : SceneMetadata
-        Of the scene that it was fitted to.
+    metadata, reference
+        The bands and the spectra of the scene that it was fitted to.
 
     Examples
     --------
@@ -67,20 +68,19 @@ class Model:
     threshold: float | None = None
     spatial: EchoStep | LocalStep | None = None
     metadata: SceneMetadata | None = None
+    reference: Reference | None = None
 
     def __repr__(self) -> str:
         return f"<Model {self.method['name']}: {self.n_classes} classes, {len(self.bands)} bands>"
 
     def fitted_to(self, scene: Scene, training: Labels) -> "Model":
-        """Return the model with what `admit` needs to know of its scene."""
-        return replace(self, metadata=metadata_of(scene, self.bands, training.spectra))
-
-    def admit(self, scene: Scene) -> Scene:
-        """Return another scene as the model should see it, or refuse one that it would misread."""
-        assert self.metadata is not None
-        scene = match_bands(scene, self.metadata, self.bands)
-        require_match(self.metadata, self.bands, scene)
-        return scene
+        """Return the model with what it needs to know of its scene, to be applied to others."""
+        sample = sample_of(scene)[:, self.bands]
+        metadata = metadata_of(scene, np.vstack([sample, training.spectra]))
+        with one_blas_thread():
+            return replace(
+                self, metadata=metadata, reference=fit_reference(sample, training.spectra)
+            )
 
     @cached_property
     def features(self) -> Projector:

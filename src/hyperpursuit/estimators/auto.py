@@ -6,6 +6,7 @@ import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
+from hyperpursuit.core.admission import admit
 from hyperpursuit.core.labels import gather_training
 from hyperpursuit.core.mapping import class_numbers, posterior_image
 from hyperpursuit.core.scene import Scene
@@ -77,7 +78,7 @@ class AutoClassifier(BaseEstimator):
 
     def _admitted(self, image: Any) -> Scene:
         check_is_fitted(self)
-        return self.model_.admit(open_scene(image))
+        return admit(self.model_, open_scene(image))[0]
 
 
 def _opened(image: Any, labels: Any) -> Scene:

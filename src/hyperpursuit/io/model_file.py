@@ -17,6 +17,7 @@ from hyperpursuit.core.labels import MAX_LABEL
 from hyperpursuit.core.legend import Legend
 from hyperpursuit.core.metadata import SceneMetadata
 from hyperpursuit.core.model import Model
+from hyperpursuit.core.reference import Reference
 from hyperpursuit.core.scores import ClassScores
 from hyperpursuit.core.statistics import MAX_CLASSES, MAX_FEATURES
 from hyperpursuit.elliptical import Form, Normal, PearsonVII
@@ -75,6 +76,8 @@ def model_bytes(model: Model) -> bytes:
     for place, scores in enumerate(model.mixture):
         for name in ("bands", "means", "whiteners", "priors"):
             arrays[f"scores{place}_{name}"] = getattr(scores, name)
+    if model.reference:
+        arrays |= {f"reference_{name}": a for name, a in model.reference._asdict().items()}
     header = {
         "format": FORMAT,
         "version": VERSION,
@@ -183,7 +186,25 @@ def _parse(header: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> Model
         threshold,
         _spatial_step(header["spatial"], n_features),
         metadata,
+        reference=_reference(arrays, len(bands)),
     )
+
+
+def _reference(arrays: Mapping[str, np.ndarray], n_bands: int) -> Reference | None:
+    if "reference_axes" not in arrays:
+        return None
+    stored = Reference(*(arrays[f"reference_{name}"] for name in Reference._fields))
+    (count, n_axes), n = stored.means.shape, stored.n_leading
+    _require(0 < n <= n_axes and np.einsum("cii->ci", stored.whiteners).min() > 0)
+    shapes = (
+        [n_bands],
+        [n_axes, n_bands],
+        [count, n_bands],
+        [count, n_axes],
+        [count, n, n],
+        [n_bands],
+    )
+    return Reference(*(_floats(a, *shape) for a, shape in zip(stored, shapes, strict=True)))
 
 
 def _spatial_step(stored: Any, n_features: int) -> EchoStep | Neighbourhood | None:

@@ -90,6 +90,8 @@ def map_facts(summary: Summary) -> Facts:
         left_out = _left_out(training, nodata="nodata", surplus="past what the method needs")
         facts += [("Training", f"{training['path']}: {training['pixels']:,} pixels{left_out}")]
     facts += _method_facts(summary["method"])
+    if "corrected" in summary:
+        facts += [("Corrected", _correction(summary["corrected"]))]
     facts += [("Map", ", ".join(f"{count:,} {kind}" for kind, count in counts.items()))]
     facts += _accuracy_facts(summary)
     return facts + [("Note", f"{note}.") for note in summary["notes"]]
@@ -110,6 +112,15 @@ def class_rows(summary: Summary) -> list[list[str]]:
     keys = [key for key in keys if key != "map_hectares" or summary["classes"][0][key] is not None]
     rows = [[_cell(key, classes[number].get(key)) for key in keys] for number in sorted(classes)]
     return [[headings[key] for key in keys], *rows]
+
+
+def _correction(corrected: Summary | None) -> str:
+    if corrected is None:
+        return "nothing"
+    (low, high), haze, shift = (corrected[key] for key in ("gain", "haze", "shift"))
+    parts = [f"a gain of {low:.2f}" + f" to {high:.2f}" * (high - low > 0.01)]
+    parts += [f"haze of up to {haze:+.0%} of the mean brightness"] * (abs(haze) > 0.005)
+    return ", ".join(parts + [f"a wavelength shift of {shift:+.2f} bands"] * (abs(shift) > 0.005))
 
 
 def _method_facts(method: Summary) -> Facts:
