@@ -1,3 +1,7 @@
+import gzip
+import pickle
+import struct
+
 import h5py
 import numpy as np
 import pytest
@@ -6,7 +10,7 @@ from conftest import needs_samples, write_envi, write_tiff
 from numpy.testing import assert_array_equal
 from scipy.io import savemat
 
-from hyperpursuit import open_scene
+from hyperpursuit import info, open_scene
 from hyperpursuit.core import scene as image
 from hyperpursuit.core.scene import Window
 
@@ -197,3 +201,59 @@ def test_real_label_maps(name, count, scene):
     labels = open_scene(needs_samples() / "indian_pines" / name).read()[..., 0]
     assert np.count_nonzero(labels) == count
     assert np.mean(scene.labels[labels > 0] > 0) > 0.97
+
+
+@pytest.mark.parametrize(
+    ("interleave", "axes"), [("bsq", (2, 0, 1)), ("bil", (0, 2, 1)), ("bip", (0, 1, 2))]
+)
+def test_frame_offsets_and_compression(interleave, axes, tmp_path):
+    extra = "major frame offsets = {6, 2}\nminor frame offsets = {2, 4}\n"
+    header = write_envi(tmp_path / "a.img", CUBE, interleave, extra=extra)
+    minor = np.pad(CUBE.transpose(axes), [(0, 0), (0, 0), (1, 2)])
+    stored = np.pad(minor.reshape(len(minor), -1), [(0, 0), (3, 1)]).tobytes()
+    (tmp_path / "a.img").write_bytes(stored)
+    assert_array_equal(open_scene(header).read(), CUBE)
+    header.write_text(header.read_text() + "file compression = 1")
+    (tmp_path / "a.img").write_bytes(gzip.compress(stored))
+    assert_array_equal(pickle.loads(pickle.dumps(open_scene(header))).read(), CUBE)
+    for cut, message in (
+        (gzip.compress(stored)[:-99], "cut off"),
+        (gzip.compress(stored[:-99]), "shorter"),
+    ):
+        (tmp_path / "a.img").write_bytes(cut)
+        with pytest.raises(ValueError, match=message):
+            open_scene(header)
+
+
+@pytest.mark.filterwarnings("ignore::rasterio.errors.NotGeoreferencedWarning")
+def test_only_the_named_header_counts_and_info_says_what_was_assumed(tmp_path):
+    header = write_envi(tmp_path / "a.img", CUBE)
+    with rasterio.open(tmp_path / "a.img") as file:
+        file.stats(indexes=[1])  # GDAL now keeps a copy of the header in a.img.aux.xml.
+    other = tmp_path / "a.img.hdr"
+    other.write_text(header.read_text().replace("byte order = 0\n", ""))
+    extra = "map info = {UTM, 1, 1, 500000, 4000000, 10, 10, 16, North, WGS-84}\nbbl = {0,1,1,1,1}"
+    write_envi(
+        tmp_path / "a.img", CUBE, order=">", extra=f"description = {{{'x' * 20_000}}}\n{extra}"
+    )
+    scene = open_scene(header)
+    assert_array_equal(scene.read(), CUBE)
+    assert (scene.crs.to_epsg(), scene.transform.c, scene.bad_bands) == (32616, 500_000, [0])
+    facts = info(tmp_path / "a.img")
+    assert facts["header"] == str(other)
+    assert "little-endian" in str(facts)
+    assert f"{header} also lies beside" in str(facts)
+
+
+def test_a_matlab_file_that_also_holds_an_object(tmp_path):
+    def element(kind, data):
+        return struct.pack("<II", kind, len(data)) + data + bytes(-len(data) % 8)
+
+    def matrix(kind, *parts):
+        return element(14, element(6, struct.pack("<II", kind, 0)) + b"".join(parts))
+
+    one = matrix(13, element(5, struct.pack("<2i", 1, 1)), element(1, b""), element(6, bytes(4)))
+    savemat(path := tmp_path / "a.mat", {"cube": CUBE})
+    opaque = matrix(17, *(element(1, text) for text in (b"names", b"MCOS", b"string")), one)
+    path.write_bytes(path.read_bytes() + opaque)
+    assert_array_equal(open_scene(path).read(), CUBE)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from hyperpursuit.core.bands import band_ranges
 from hyperpursuit.core.legend import Legend, legend_of
 from hyperpursuit.core.scene import Scene, Window
 from hyperpursuit.core.statistics import MAX_CLASSES
@@ -195,15 +196,20 @@ def gather_training(
     training = replace(chosen, spectra=spectra[:, used], bands=used).subset(known)
     counts = training.counts
     if counts.min() < 2:
-        lost = np.sum(chosen.class_index[~known] == counts.argmin())
+        lost = (chosen.class_index == counts.argmin()) & ~known
+        lacking = used[np.isnan(spectra[lost][:, used]).any(axis=0)]
+        if not lost.any():
+            advice = ". Label at least 2"
+        elif len(lacking) < len(used):
+            listed = band_ranges(lacking)
+            advice = f', and {lost.sum()} that lack band(s) {listed}. Say `drop_bands="{listed}"`'
+        elif scene.border_fills:
+            advice = f', and {lost.sum()} without. If the fill is data, say `nodata="none"`'
+        else:
+            advice = f", and {lost.sum()} without. Label at least 2 that have data"
         raise InputError(
             f"Class {titles[counts.argmin()]} has {counts.min()} training pixel(s) with data"
-            + (f", and {lost} without. Drop the bands that they lack, or" if lost else ". Please")
-            + " label at least 2, or leave the class out."
-            + (
-                ' If the fill at the border is data, say `nodata="none"`.'
-                * bool(lost and scene.border_fills)
-            )
+            f"{advice}, or leave the class out."
         )
     return training, Omissions(dropped, int(np.sum(~known)), len(labels) - len(chosen))
 

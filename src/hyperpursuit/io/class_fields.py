@@ -1,6 +1,7 @@
 """Find the class of each shape: in a field, in a pair of fields, or in its layer's name."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 from unicodedata import normalize
@@ -19,7 +20,9 @@ _CLASS = re.compile(r"(ogr)?(class|label)(name|id|code|value|number|num|no)?")
 _OWN = re.compile(r"(ogr)?class")
 _NUMBER = re.compile(r".*(id|code|value|number|num|no)|class|label")
 _NAME = re.compile(r".*(name|label|class|cover|category|type)")
-_ROW_ID = re.compile(r"f?id|objectid")
+_ROW_ID = re.compile(r"f?id|objectid|point(id)?")
+# Layers with such names are not classes, and must not be read together.
+_SPLIT = re.compile(r"(?i).*(?<![a-z])(train(ing)?|test(ing)?|valid(ation)?)(?![a-z])")
 # Fields that say nothing of a class, and those that GDAL gives to every KML and GPX file.
 _OTHER = re.compile(
     r"f?id|objectid|name|desc.*|notes?|comments?|cmt|date|time.*|area|shape.*|begin|end|icon|ele"
@@ -42,13 +45,14 @@ def chosen_layers(
     names = {found.name: found.name for found in layers}
     if path.lower().endswith(".gpx") and "waypoints" in names:
         layer = layer or "waypoints"  # A GPS unit also logs the way between them.
-    if layer is None and len(names) > 1:
+    is_split = any(_SPLIT.match(name) for name in names) and class_field != _LAYER
+    if layer is None and len(names) > 1 and not is_split:
         folders = path.lower().endswith((".kml", ".kmz", ".xml"))
         if class_field == _LAYER or (folders and class_field):
             return layers, class_field
         columns = [_columns([found]) for found in layers]
         classes = [[c for name, c in table.items() if _is(_CLASS, name)] for table in columns]
-        if any(map(any, _flat(classes))):
+        if any(any(column) for own in classes for column in own):
             if folders or all(own and len(set(own[0]) - {""}) == 1 for own in classes):
                 return layers, class_field
         elif not class_field and (folders or _only_remarks(columns)):
@@ -83,9 +87,7 @@ def classes_of(
     values = (value for layer in layers for value in layer.fields.get(field, [""]))
     if all(value is None or isinstance(value, int | float | np.number) for value in values):
         require_class_numbers(np.array(sorted(distinct), float), path)
-    elif all(
-        re.fullmatch(r"\d+([.,]0)?", text) for text in distinct
-    ):  # As a table of floats is saved.
+    elif all(re.fullmatch(r"\d+([.,]0)?", text) for text in distinct):  # Saved as floats.
         texts = [re.sub(r"[.,]0$", "", text) for text in texts]
         distinct = set(texts) - {""}
     numeric = all(map(_is_number, distinct))
@@ -135,20 +137,16 @@ def _is(pattern: re.Pattern[str], field: str) -> bool:
     return bool(pattern.fullmatch(re.sub(r"[\W_]", "", field.lower())))
 
 
-def _flat(nested: list[list[list[str]]]) -> list[list[str]]:
-    return [column for columns in nested for column in columns]
-
-
 def _only_remarks(tables: list[dict[str, list[str]]]) -> bool:
     return all(_is(_OTHER, name) or not any(c) for table in tables for name, c in table.items())
 
 
 def _refuse_if_names_recur(path: str, tables: list[dict[str, list[str]]]) -> None:
     """Folders may as well stand for days or teams, with the classes in the shapes' names."""
-    seen: list[str] = []
+    seen: Counter[str] = Counter()
     for table in tables:
-        seen += {text for name in table if name.lower() == "name" for text in table[name]}
-    words = {text for text in seen if seen.count(text) > 1 and not re.search(r"\d|^$", text)}
+        seen.update({text for name in table if name.lower() == "name" for text in table[name]})
+    words = {text for text in seen if seen[text] > 1 and not re.search(r"\d|^$", text)}
     if len({word for word in words if not word.startswith("Untitled")}) > 1:
         raise InputError(
             f"The classes of {path} may be its layers or folders, or its shapes' names. Settle it "
@@ -169,8 +167,9 @@ def _class_field(path: str, columns: dict[str, list[str]], wanted: str | None) -
             # GPS units and Google Earth number the names of their points.
             names = [n for n in filled if n.lower() == "name" and not _are_serial(filled[n])]
             candidates = ["type"] if "type" in filled else names
-        elif not candidates and len(columns) <= 2:
-            candidates = list(columns)
+        elif not candidates:
+            others = [n for n, c in columns.items() if not (_is(_ROW_ID, n) and _are_serial(c))]
+            candidates = others or list(columns)
         # Several fields leave no doubt if they tell the same classes apart.
         first, *others = candidates or [""]
         if first and all(_partner(columns, first, columns[first], None, name) for name in others):
@@ -202,7 +201,7 @@ def _partner(
     classes = set(texts) - {""}
     numeric = all(map(_is_number, classes)) if numeric is None else numeric
     repeats = len(classes) < sum(map(bool, texts))
-    for name in [only] if only else columns:
+    for name in [only] if only else sorted(columns, key=lambda name: not _is(_CLASS, name)):
         pairs = {pair for pair in zip(texts, columns[name], strict=True) if pair[0]}
         others = {other for _, other in pairs}
         if name == field or "" in others or not len(pairs) == len(others) == len(classes):

@@ -24,7 +24,7 @@ from hyperpursuit.io.variables import Contents, Variable, read_contents
 # Arrays that make one cube: the detectors of PRISMA and of PACE, and the bands as GDAL saves them.
 _PARTS = (r".*_HCO/Data.Fields/(VNIR|SWIR)_Cube", r".*/rhot_(blue|red|SWIR)", r"Band\d+")
 _ANCILLARY = r"(?i).*(unc(ert.*)?|err.*|qual.*|flags?|mask|bounds|bnds)|(lat|lon)(g?itude)?"
-_WAVELENGTHS = r"(.*_)?(wave_?lengths?|wl|wvl|lambda)(_3d|_nm|_cent.*)?"
+_WAVELENGTHS = r"(?!good_|bad_|fwhm_|delta_)(.*_)?(wave_?lengths?|wl|wvl|lambda)(_3d|_nm|_cent.*)?"
 _GOOD_BANDS = r"good_wavelengths|bbl"
 _LATITUDE, _LONGITUDE = r"lat(itude)?(_vnir)?", r"lon(gitude)?(_vnir)?"
 
@@ -137,6 +137,14 @@ def _bands(contents: Contents, cube: Variable, count: int) -> _Bands:
             scale = 1 / (number(f"ScaleFactor_{detector}") or 1)
             offset = -(number(f"Offset_{detector}") or 0)
     wavelengths, good = listed(names[0], np.nan), listed(names[1], 1)
+    for axis in range(len(cube.shape)):  # A coordinate of any name may say so by its unit.
+        found = _coordinate(contents, cube, axis)
+        if (
+            found
+            and found.shape == (count,)
+            and re.match(r"nm|[uµμ]m|nanom|micro[mn]", _units(found))
+        ):
+            wavelengths = found.values()
     return _Bands(wavelengths, good, np.full(count, scale), np.full(count, float(offset)))
 
 

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 from unicodedata import normalize
@@ -26,6 +27,11 @@ _ASIDES = r"\(.*\)|\[.*\]|decimal|deg(rees?)?|dd|wgs ?84|gps|utm|point|pixel|coo
 # How R and spreadsheets write an empty cell.
 _EMPTY = ("NA", "N/A", "#N/A", "NULL", "NaN", "nan")
 _HEADER_WITHIN = 50
+_SEXAGESIMAL = re.compile(
+    r"([NSEW])? *(-)?{0} *(?:[°º] *(?:{0} *['′’] *(?:{0} *(?:\"|″|”|'')? *)?)?)?([NSEW])?".format(
+        r"(\d+(?:\.\d+)?)"
+    )
+)
 
 Row = tuple[int, list[str]]
 
@@ -111,22 +117,33 @@ def _numbers(path: Path, rows: list[Row], columns: list[int], kind: str) -> np.n
 
     One decimal mark must fit all of them. Where both do, as in 1,024, a pixel's is a whole number.
     """
-    cells = [re.sub(r"[\s'’°]", "", row[c]).replace("−", "-") for _, row in rows for c in columns]
-    if kind == "degrees":
-        cells = [re.sub(r"^([\d.,]+)[SW]$", r"-\1", cell).rstrip("NE") for cell in cells]
+    tidy = _decimal_degrees if kind == "degrees" else partial(re.sub, r"[\s'’]", "")
+    cells = [tidy(row[column].replace("−", "-")) for _, row in rows for column in columns]
     misfits, readings = [], []
     for mark, group in (".,", ",."):
-        whole = r"\d*" if kind == "degrees" else rf"\d*|[1-9]\d{{0,2}}([{group}]\d{{3}})+"
+        whole = rf"\d*|[1-9]\d{{0,2}}([{group}]\d{{3}})+"
         number = re.compile(rf"|(?=.*\d)[+-]?({whole})([{mark}]\d*)?([eE][+-]?\d+)?")
         misfits.append([place for place, cell in enumerate(cells) if not number.fullmatch(cell)])
         if not misfits[-1]:
             plain = [cell.replace(group, "").replace(mark, ".") or "nan" for cell in cells]
             readings.append(np.array(plain, float).reshape(-1, 2))
-    if not readings:
+    if readings and kind == "degrees":
+        misfits = [np.flatnonzero(abs(readings[0]) > [360, 90]).tolist()]
+    if all(misfits):
         place = min(misfits, key=len)[0]
         line, row = rows[place // 2]
         raise InputError(
             f"Line {line} of {path} has {row[columns[place % 2]]!r} for a coordinate. Write "
-            "decimal numbers, all with the same decimal mark."
+            f"{'degrees' if kind == 'degrees' else 'numbers'}, all with the same decimal mark."
         )
     return min(readings, key=lambda reading: (kind == "pixels") * np.nansum(reading % 1))
+
+
+def _decimal_degrees(text: str) -> str:
+    """Degrees have no thousands, so a comma is a decimal mark. They may be as in 52°25'12"N."""
+    text = text.replace(",", ".")
+    if not (found := _SEXAGESIMAL.fullmatch(text)):
+        return text
+    before, sign, *parts, after = found.groups("")
+    value = sum(float(part or 0) / 60**place for place, part in enumerate(parts))
+    return str(-value if sign or {before, after} & {"S", "W"} else value)

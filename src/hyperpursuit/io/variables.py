@@ -100,6 +100,8 @@ def _hdf5(path: Path) -> Contents:
             attributes = dict(_plain(item.attrs))
             if not isinstance(item, h5py.Dataset):
                 contents.attributes.update(attributes | contents.attributes)
+            elif "grid_mapping_name" in attributes:  # A CRS, in an array of any type or of none.
+                contents.variables.append(Variable(name, (), (), attributes, list))
             elif item.size == 1 and h5py.check_string_dtype(item.dtype):
                 contents.attributes[last] = np.ravel(item[()])[0].decode(errors="replace")
             elif item.size and _DIMENSION_ONLY not in str(attributes.get("NAME")):
@@ -112,8 +114,6 @@ def _hdf5(path: Path) -> Contents:
                     opened = Hdf5Array(path, name)
                     variable = Variable(name, item.shape, dimensions, attributes, opened)
                     contents.variables.append(variable)
-                elif not item.shape:  # GDAL keeps a CRS in the attributes of one character.
-                    contents.variables.append(Variable(name, (), (), attributes, list))
     netcdf = "_NCProperties" in contents.attributes or path.suffix.lower() in (".nc", ".nc4")
     return contents._replace(format="netCDF") if netcdf else contents
 
@@ -123,7 +123,7 @@ def _classic(path: Path) -> Contents:
 
     with netcdf_file(path, mmap=True) as file:
         found = [_mapped_variable(path, name, file.variables[name]) for name in file.variables]
-        attributes = dict(_plain(vars(file)))
+        attributes = {name: value for name, value in _plain(vars(file)) if name[0] != "_"}
     numeric = [v for v in found if not v.shape or v.opened().dtype.kind in "iuf"]
     return Contents("netCDF", numeric, attributes)
 
