@@ -270,7 +270,7 @@ POINTS = {(1, 2): "Wald, alt", (7, 9): "Sée"}
         lambda text: (
             text.replace("|", ";").replace(".", ",").replace("\n", "\r\n").encode("utf-8-sig")
         ),
-        lambda text: f"Survey of 3 May||\n||\n{text}\n||\n\n".replace("|", "\t").encode(),
+        lambda text: f"Survey of 3 May||\n||\n{text}\n||\nTotal|999|\n".replace("|", "\t").encode(),
         lambda text: f"sep=;\n{text}".replace("|", " ; ").replace('"', "").encode(),
         lambda text: text.replace("lon|lat", "Longitude (°)|LAT_DD").replace("|", ",").encode(),
     ],
@@ -305,9 +305,10 @@ def test_points_by_x_and_y_or_row_and_column(grid, tmp_path):
     [
         ("a,b,class\n1,2,x", "no headings for coordinates"),
         ("lon,lat,class\n13,01,52,42,x", "Line 2 .* more cells"),
-        ("lon,lat,class\n13.01,52.42,x\n13°01'E2,52.4,x", "Line 3 .* for a coordinate"),
-        ("lon,lat,class\n13.01,5242,x", "Line 2 .* '5242' for a coordinate"),
-        ("row,col,class\n1,1,x\n,,y", "Line 3 .* no coordinates"),
+        ("lon,lat,class\n13.01,52.42,x\n13°01'E2,52.4,x", "Line 3 .* for its coordinates"),
+        ("lon,lat,class\n13.01,5242,x", "Line 2 .* '5242' for its coordinates"),
+        ("row,col,class\n1,1,x\n,,y", "Line 3 .* for its coordinates"),
+        ("id,row,col\n1,1,1\n2,3,3", "no field for the class"),
         ("lat,lon,latitude,class\n1,2,3,x", "lat and latitude"),
         ("row,col,kind,team\n1,1,x,a", "several fields: kind, team"),
     ],

@@ -11,7 +11,7 @@ import numpy as np
 from hyperpursuit.core.labels import MAX_LABEL, require_class_numbers
 from hyperpursuit.errors import InputError
 from hyperpursuit.io.choice import choose
-from hyperpursuit.io.layers import Layer
+from hyperpursuit.io.layers import TABLE_SUFFIXES, Layer
 
 # The `class_field` that takes each layer or folder for a class.
 _LAYER = "layer"
@@ -124,9 +124,11 @@ def _columns(layers: list[Layer]) -> dict[str, list[str]]:
 
 
 def _text(value: object) -> str:
-    # NaN, which is unequal to itself, is an empty number. macOS spells accents apart.
-    text = "" if value is None or value != value else normalize("NFC", " ".join(str(value).split()))
-    return re.sub(r"^(-?\d+)\.0$", r"\1", text) if not isinstance(value, str) else text
+    if value is None or value != value:  # NaN, which is unequal to itself, is an empty number.
+        return ""
+    if not isinstance(value, str):
+        return str(value).removesuffix(".0")
+    return normalize("NFC", " ".join(value.replace("\0", "").split()))  # macOS splits accents off.
 
 
 def _is_number(text: str) -> bool:
@@ -169,7 +171,8 @@ def _class_field(path: str, columns: dict[str, list[str]], wanted: str | None) -
             candidates = ["type"] if "type" in filled else names
         elif not candidates:
             others = [n for n, c in columns.items() if not (_is(_ROW_ID, n) and _are_serial(c))]
-            candidates = others or list(columns)
+            # A new layer in QGIS has one field, id, and people put the class in it.
+            candidates = others or ([] if path.lower().endswith(TABLE_SUFFIXES) else list(columns))
         # Several fields leave no doubt if they tell the same classes apart.
         first, *others = candidates or [""]
         if first and all(_partner(columns, first, columns[first], None, name) for name in others):

@@ -27,8 +27,8 @@ class Layer(NamedTuple):
     fields: Mapping[str, np.ndarray]
     crs: Any
     colour: Sequence[int] = ()
-    # In a text file, the line of each shape.
-    lines: Sequence[int] = ()
+    # Why a shape is unreadable, where that is known.
+    faults: Mapping[int, str] = {}
 
 
 def holds_shapes(source: Any) -> bool:

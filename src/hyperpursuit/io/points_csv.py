@@ -25,7 +25,7 @@ _HEADINGS = {
 # Units, and words that say nothing about which coordinate a column holds.
 _ASIDES = r"\(.*\)|\[.*\]|decimal|deg(rees?)?|dd|wgs ?84|gps|utm|point|pixel|coord(inate)?|\bm\b"
 # How R and spreadsheets write an empty cell.
-_EMPTY = ("NA", "N/A", "#N/A", "NULL", "NaN", "nan")
+_EMPTY = ("NA", "N/A", "n/a", "#N/A", "NULL", "NaN", "nan")
 _HEADER_WITHIN = 50
 _SEXAGESIMAL = re.compile(
     r"([NSEW])? *(-)?{0} *(?:[°º] *(?:{0} *['′’] *(?:{0} *(?:\"|″|”|'')? *)?)?)?([NSEW])?".format(
@@ -52,10 +52,12 @@ def read_points(path: Path, scene: Scene, crs: Any, encoding: str | None) -> Lay
     kind = filled[0]
     if twice := [headings[column] for found in pairs[kind] if len(found) > 1 for column in found]:
         raise InputError(f"{path} has the columns {' and '.join(twice)}. Rename all but one.")
-    points = _numbers(path, rows, [found[0] for found in pairs[kind]], kind)
+    (across,), (down,) = pairs[kind]
+    points = _numbers([row[c] for _, row in rows for c in (across, down)], kind).reshape(-1, 2)
     if kind == "pixels":
         points, crs = points + 0.5, PIXELS
     elif kind == "degrees":
+        points[abs(points) > [360, 90]] = np.nan
         given = real_crs(crs)
         crs = given if given and given.is_geographic else GPS
     placed = np.isfinite(points).all(axis=1)
@@ -67,7 +69,13 @@ def read_points(path: Path, scene: Scene, crs: Any, encoding: str | None) -> Lay
         if heading and column not in coordinates:
             name = f"{heading} (column {column + 1})" if headings.count(heading) > 1 else heading
             fields[name] = np.array([row[column] for _, row in rows], object)
-    return Layer(path.stem, shapes, fields, crs, lines=[line for line, _ in rows])
+    faults = {
+        place: f"Line {line} of {path} has {row[across]!r} and {row[down]!r} for its coordinates. "
+        f"Write {'degrees' if kind == 'degrees' else 'numbers'}, all with the same decimal mark"
+        for place, (line, row) in enumerate(rows)
+        if not placed[place]
+    }
+    return Layer(path.stem, shapes, fields, crs, faults=faults)
 
 
 def _table(path: Path, text: str) -> tuple[list[str], list[Row]]:
@@ -112,31 +120,22 @@ def _coordinate_columns(headings: list[str]) -> dict[str, list[list[int]]]:
     return {kind: pair for kind, pair in pairs.items() if all(pair)}
 
 
-def _numbers(path: Path, rows: list[Row], columns: list[int], kind: str) -> np.ndarray:
-    """Return the rows' two coordinates, with NaN for an empty cell.
+def _numbers(cells: list[str], kind: str) -> np.ndarray:
+    """Return the cells as numbers, with NaN for each that is none.
 
-    One decimal mark must fit all of them. Where both do, as in 1,024, a pixel's is a whole number.
+    All have the decimal mark that fits most. Where both fit, as in 1,024, a row is a whole number.
     """
     tidy = _decimal_degrees if kind == "degrees" else partial(re.sub, r"[\s'’]", "")
-    cells = [tidy(row[column].replace("−", "-")) for _, row in rows for column in columns]
-    misfits, readings = [], []
+    cells = [tidy(cell.replace("−", "-")) for cell in cells]
+    readings = []
     for mark, group in (".,", ",."):
         whole = rf"\d*|[1-9]\d{{0,2}}([{group}]\d{{3}})+"
-        number = re.compile(rf"|(?=.*\d)[+-]?({whole})([{mark}]\d*)?([eE][+-]?\d+)?")
-        misfits.append([place for place, cell in enumerate(cells) if not number.fullmatch(cell)])
-        if not misfits[-1]:
-            plain = [cell.replace(group, "").replace(mark, ".") or "nan" for cell in cells]
-            readings.append(np.array(plain, float).reshape(-1, 2))
-    if readings and kind == "degrees":
-        misfits = [np.flatnonzero(abs(readings[0]) > [360, 90]).tolist()]
-    if all(misfits):
-        place = min(misfits, key=len)[0]
-        line, row = rows[place // 2]
-        raise InputError(
-            f"Line {line} of {path} has {row[columns[place % 2]]!r} for a coordinate. Write "
-            f"{'degrees' if kind == 'degrees' else 'numbers'}, all with the same decimal mark."
-        )
-    return min(readings, key=lambda reading: (kind == "pixels") * np.nansum(reading % 1))
+        number = re.compile(rf"(?=[+-]?[{mark}]?\d)[+-]?({whole})([{mark}]\d*)?([eE][+-]?\d+)?")
+        plain = [
+            c.replace(group, "").replace(mark, ".") if number.fullmatch(c) else "nan" for c in cells
+        ]
+        readings.append(np.array(plain, float).clip(-1e30, 1e30))
+    return min(readings, key=lambda r: (np.isnan(r).sum(), (kind == "pixels") * np.nansum(r % 1)))
 
 
 def _decimal_degrees(text: str) -> str:

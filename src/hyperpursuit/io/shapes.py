@@ -116,11 +116,9 @@ def burnt(
     """Yield the flat positions that the `wanted` shapes cover, and the index of each's shape."""
     # GDAL drops a geometry that it cannot parse, which would silently lose labels.
     if (lost := wanted & ~np.isfinite(shapely.bounds(layer.shapes)).all(axis=1)).any():
-        first = lost.argmax()
+        first = int(lost.argmax())
         fault = f"Shape {first + 1} of {source} has no readable geometry. Draw it again"
-        if layer.lines:
-            fault = f"Line {layer.lines[first]} of {source} has no coordinates. Fill them in"
-        raise InputError(f"{fault}, or delete it.")
+        raise InputError(f"{layer.faults.get(first, fault)}, or delete it.")
     parts, owners = layer.shapes[wanted], np.flatnonzero(wanted)
     while (shapely.get_type_id(parts) >= shapely.GeometryType.MULTIPOINT).any():
         parts, index = shapely.get_parts(parts, return_index=True)
