@@ -235,6 +235,14 @@ def test_another_programs_nodata_is_outside_and_its_zero_may_be_a_class(dtype, n
     )
 
 
+def test_patches_are_not_taken_for_a_random_sample():
+    plane = stripes(30, 30)
+    assert "patches" in str(hp.assess(plane, plane * (np.arange(50) < 5)[:, None]))
+    for share in (0.05, 0.3, 1):
+        drawn = np.random.default_rng(0).random(plane.shape) < share
+        assert hp.assess(plane, plane * drawn).notes == []
+
+
 def test_a_class_without_points_widens_the_intervals_or_is_refused():
     plane = stripes(60, 39, 1)
     visited = plane * (np.arange(50) < 20)[:, None]

@@ -199,6 +199,11 @@ def _assess(raster: Scene, strata: Strata, labels: Labels, summary: Summary) -> 
             f"{np.sum(~inside):,} point(s) lie where the map has no data, and are left out"
         )
     labels, mapped = labels.subset(inside), mapped[inside]
+    if _in_patches(labels, strata):
+        notes.append(
+            "The reference pixels lie in patches, as no random sample does. So the estimates may "
+            "be biased, and the intervals too narrow. Draw the points with `sample`"
+        )
     codes = np.array([*legend.numbers, UNCLASSIFIED])
     pixels, areas = np.zeros(len(codes), int), np.zeros(len(codes))
     places, index = np.searchsorted(codes, strata.codes), np.searchsorted(codes, mapped)
@@ -231,6 +236,12 @@ def _assess(raster: Scene, strata: Strata, labels: Labels, summary: Summary) -> 
     for place, entry in enumerate(summary["classes"]):
         entry.update(_estimates(found, place, unit))
     return legend
+
+
+def _in_patches(labels: Labels, strata: Strata) -> bool:
+    """Say whether most labels have one below them, although they cover little of the map."""
+    touching = np.isin(labels.positions + labels.shape[1], labels.positions).sum()
+    return bool(touching > len(labels) / 2 and len(labels) < strata.pixels.sum() / 3)
 
 
 def _joint_legend(mapped: Legend, reference: Legend) -> Legend:
