@@ -19,7 +19,7 @@ from timing import best_times
 import hyperpursuit as hp
 from hyperpursuit.core.pursuit.search import Search
 from hyperpursuit.core.statistics import class_statistics
-from hyperpursuit.studies.comparison.peers import searched_svm
+from hyperpursuit.studies.comparison.baselines import searched_svm
 
 spectral.settings.show_progress = False
 logging.getLogger("spectral").setLevel(logging.ERROR)

@@ -204,7 +204,7 @@ def test_one_patch_a_class_gives_a_map_and_says_why_there_is_no_estimate(files, 
     labels[5:9, 5:9], labels[50:54, 50:54] = 1, 2
     write_tiff("train.tif", labels)
     assert "too few separate places" in run(*BASE)["no_estimate"]
-    assert set(np.unique(band())) == {1, 2}
+    assert set(np.unique(band())) - {0} == {1, 2}
 
 
 @pytest.mark.parametrize(
@@ -281,13 +281,15 @@ def test_a_damaged_model_is_refused(files, run, refusal):
         assert "is damaged" in refusal(*apply)
     for name, value in [
         ("bands", arrays["bands"] + 1),
-        ("scores0_means", arrays["scores0_means"][1:]),
+        ("ellipsoids0_0_means", arrays["ellipsoids0_0_means"][1:]),
+        ("bad_values_limits", arrays["bad_values_limits"][:, 1:]),
+        ("kernel1_weights", arrays["kernel1_weights"][1:]),
     ]:
         np.savez("model.npz", **arrays | {name: value})
         assert "is damaged" in refusal(*apply)
-    newer = arrays["header"].item().replace('"version": 1', '"version": 2')
+    newer = arrays["header"].item().replace('"version": 2', '"version": 3')
     np.savez("model.npz", **arrays | {"header": newer})
-    assert "model format 2" in refusal(*apply)
+    assert "model format 3" in refusal(*apply)
 
 
 @pytest.mark.parametrize("name", ["auto", "echo"])

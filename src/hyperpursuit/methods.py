@@ -5,7 +5,7 @@ from numbers import Integral, Real
 
 import numpy as np
 
-from hyperpursuit.auto.fit import fit_auto
+from hyperpursuit.auto.fit import AutoFit
 from hyperpursuit.core.chain import fit_chain
 from hyperpursuit.core.echo import EchoStep
 from hyperpursuit.core.labels import Labels
@@ -61,7 +61,7 @@ class Fitter:
     def __call__(self, scene: Scene, training: Labels, progress: Progress = silently) -> Model:
         """Fit to labels whose spectra have been gathered."""
         if (chain := self._chain) is None:
-            return fit_auto(scene, training, self._spatial, progress=progress)
+            return AutoFit(scene, training, self._spatial, progress).model()
         try:
             components, scores = fit_chain(chain, training.spectra, training.class_index)
         except SingularCovarianceError as error:

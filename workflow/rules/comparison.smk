@@ -11,14 +11,14 @@ rule comparison:
         "results/comparison/report.html",
 
 
-# Run every contender on one case and split, for one batch of seeds.
-use rule job as contest with:
+# Run the baselines on one case and split, for one batch of seeds.
+use rule job as baseline_contest with:
     input:
         scene=PAPER_SCENE,
     output:
-        "results/cache/.comparison/{case}-{split}-{batch}.pickle",
+        "results/cache/.comparison/baselines-{case}-{split}-{batch}.pickle",
     log:
-        "logs/comparison/{case}-{split}-{batch}.log",
+        "logs/comparison/baselines-{case}-{split}-{batch}.log",
     wildcard_constraints:
         case=r"\d+",
         split="fields|random",
@@ -26,7 +26,19 @@ use rule job as contest with:
     priority: 1
     params:
         call=call(
-            "comparison.contest.contest", lambda w: CONTESTS[w.case, w.split, w.batch]
+            "comparison.contest.baseline_contest", lambda w: CONTESTS[w.case, w.split, w.batch]
+        ),
+
+
+# Run `auto` on the same pixels. A change to it leaves the baselines' results as they are.
+use rule baseline_contest as auto_contest with:
+    output:
+        "results/cache/.comparison/auto-{case}-{split}-{batch}.pickle",
+    log:
+        "logs/comparison/auto-{case}-{split}-{batch}.log",
+    params:
+        call=call(
+            "comparison.ours.auto_contest", lambda w: CONTESTS[w.case, w.split, w.batch]
         ),
 
 
@@ -34,7 +46,9 @@ use rule job as contest with:
 use rule job as contest_summary with:
     input:
         contests=[
-            f"results/cache/.comparison/{'-'.join(key)}.pickle" for key in CONTESTS
+            f"results/cache/.comparison/{side}-{'-'.join(key)}.pickle"
+            for key in CONTESTS
+            for side in ("baselines", "auto")
         ],
     output:
         draws="results/comparison/draws.csv",
@@ -48,7 +62,7 @@ use rule job as contest_summary with:
     params:
         call=call(
             "comparison.summary.summarise_contests",
-            **pick(config["comparison"], "targets", "shown_case"),
+            **pick(config["comparison"], "shown_case"),
         ),
 
 

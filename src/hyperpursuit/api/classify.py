@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -42,7 +43,9 @@ def classify(
     spatial: bool = True,
     drop_bands: str | Sequence[int] = (),
     estimate: bool = True,
+    assign_all: bool = False,
     confidence: FilePath | None = None,
+    novelty: FilePath | None = None,
     save_model: FilePath | None = None,
     report: FilePath | None = None,
     features: int | None = None,
@@ -79,8 +82,10 @@ def classify(
         Bands to leave out, counted from 1, such as "104-108,220" or [1, 2].
     estimate : bool
         Whether to estimate the accuracy from the training pixels, if there is no `test`.
-    confidence, save_model, report : path, optional
-        Further files to write: a GeoTIFF, the model for `apply`, and an HTML page.
+    assign_all : bool
+        True gives a class even to pixels that `auto` finds grossly unlike every class.
+    confidence, novelty, save_model, report : path, optional
+        Further files to write: two GeoTIFFs, the model for `apply`, and an HTML page.
     features, covariance, threshold, echo
         For every method but auto: how many features the last extractor keeps; "looc" for very
         small classes; the outermost share of each class to reject; and whether to use ECHO.
@@ -108,6 +113,8 @@ def classify(
     [1, 2]
     """
     fit, shown = Fitter(method, spatial, features, covariance, threshold, echo), _bars(progress)
+    if assign_all and threshold:
+        raise InputError("`threshold` rejects pixels, and `assign_all` forbids that. Drop one.")
     dropped = parse_bands(drop_bands)
     clues = Clues(band_axis, grid_of(train, train_layer))
     opened = scene_of(scene, variable, nodata, mask, clues)
@@ -115,11 +122,15 @@ def classify(
     labels = labels_of(train, opened, reading)
     tests = _test_labels(test, opened, reading, test_layer, labels.legend, labels.numbered_by_name)
     inputs = [*opened.files, *labels.files, *(tests.files if tests else [])]
-    check_result_outputs(out, confidence, [save_model, report], inputs, echo)
+    check_result_outputs(
+        out, confidence, novelty, [save_model, report], inputs, echo, method == "auto"
+    )
     training, omitted = gather_training(opened, labels, dropped)
     unseen = tests and _without(tests, labels)
-    model = fit(opened, training, shown).fitted_to(opened, training)
-    mapped = _map(model, opened, training, unseen, out, confidence or report, block_rows, shown)
+    model = replace(fit(opened, training, shown).fitted_to(opened, training), assign_all=assign_all)
+    mapped = _map(
+        model, opened, training, unseen, out, confidence or report, novelty, block_rows, shown
+    )
     summary = _summary(describe(opened, scene), opened, model, mapped, unseen, test)
     summary["dropped_bands"] = {why: [b + 1 for b in bands] for why, bands in omitted.bands.items()}
     summary["training"] = {
@@ -136,7 +147,9 @@ def classify(
     elif estimate:
         summary.update(estimate_accuracy(opened, training, fit, shown))
     result = Result(model, opened, summary, mapped, training, inputs)
-    written = result.save(out, confidence=confidence, save_model=save_model, report=report)
+    written = result.save(
+        out, confidence=confidence, novelty=novelty, save_model=save_model, report=report
+    )
     summary["outputs"] = [*map(str, written)]
     return result
 
@@ -148,7 +161,9 @@ def apply(
     *,
     test: Any = None,
     adapt: bool = True,
+    assign_all: bool = False,
     confidence: FilePath | None = None,
+    novelty: FilePath | None = None,
     report: FilePath | None = None,
     variable: str | None = None,
     nodata: float | str | None = None,
@@ -170,7 +185,7 @@ def apply(
     adapt : bool
         Whether to correct gain, haze and a shift of wavelength, which takes no labels, and to
         refuse a scene that then still does not resemble the model's.
-    scene, out, test, confidence, report, test_layer, block_rows, progress
+    scene, out, test, assign_all, confidence, novelty, report, test_layer, block_rows, progress
         As for `classify`. A model holds no positions, so keep its training pixels out of `test`.
     variable, nodata, mask, band_axis, class_field, unlabelled, crs, encoding
         As for `open_scene` and `read_labels`.
@@ -186,6 +201,8 @@ def apply(
     (5, 30)
     """
     fitted = as_model(model)
+    if assign_all:
+        fitted = replace(fitted, assign_all=True, threshold=None)
     n_bands = fitted.metadata.n_bands if fitted.metadata else None
     clues = Clues(band_axis, grid_of(test, test_layer), n_bands)
     opened = scene_of(scene, variable, nodata, mask, clues)
@@ -193,10 +210,11 @@ def apply(
     tests = _test_labels(test, opened, reading, test_layer, fitted.legend, False)
     stored = [Path(name) for name in [name_of(model, "")] if name]
     inputs = [*stored, *opened.files, *(tests.files if tests else [])]
-    check_result_outputs(out, confidence, [report], inputs, isinstance(fitted.spatial, EchoStep))
+    echo = isinstance(fitted.spatial, EchoStep)
+    check_result_outputs(out, confidence, novelty, [report], inputs, echo, fitted.has_novelty)
     described, (opened, corrected) = describe(opened, scene), admit(fitted, opened, adapt)
     mapped = _map(
-        fitted, opened, None, tests, out, confidence or report, block_rows, _bars(progress)
+        fitted, opened, None, tests, out, confidence or report, novelty, block_rows, _bars(progress)
     )
     summary = _summary(described, opened, fitted, mapped, tests, test)
     summary["corrected"] = corrected
@@ -207,7 +225,9 @@ def apply(
             "A model holds no positions: keep its training pixels out of `test`"
         )
     result = Result(fitted, opened, summary, mapped, None, inputs)
-    summary["outputs"] = [*map(str, result.save(out, confidence=confidence, report=report))]
+    summary["outputs"] = [
+        *map(str, result.save(out, confidence=confidence, novelty=novelty, report=report))
+    ]
     return result
 
 
@@ -239,6 +259,7 @@ def _map(
     test: Labels | None,
     out: FilePath | None,
     confidence: FilePath | None,
+    novelty: FilePath | None,
     block_rows: int | None,
     progress: Progress,
 ) -> Mapped:
@@ -248,8 +269,8 @@ def _map(
     # Beside the output, because the system's temporary folder may lie in memory.
     with tempfile.TemporaryFile(dir=Path(out).parent if out else None) as spool:
         strips = map_strips(
-            model, scene, training, confidence=wanted, block_rows=block_rows,
-            spool=spool, progress=progress,
+            model, scene, training, confidence=wanted, novelty=bool(novelty),
+            block_rows=block_rows, spool=spool, progress=progress,
         )  # fmt: skip
         return collect_map(strips, scene, model.legend, test)
 
@@ -272,6 +293,11 @@ def _summary(
         accuracy=None,
         notes=[*dict.fromkeys([*described["assumptions"], *scene.notes])],
     )
+    if rejected and model.has_novelty:
+        summary["notes"].append(
+            f"{rejected:,} pixels are unlike every class, and were left unclassified. Label their "
+            "cover, or use `assign_all`"
+        )
     if no_data:
         summary["notes"] += blanking_note(scene, model.bands)
     if scene.shape[2] == 1:

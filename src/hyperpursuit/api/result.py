@@ -20,7 +20,7 @@ from hyperpursuit.io.arrays import data_array
 from hyperpursuit.io.atomic import check_outputs, write_together
 from hyperpursuit.io.formats import FilePath
 from hyperpursuit.io.georeference import map_grid
-from hyperpursuit.io.geotiff import decoded
+from hyperpursuit.io.geotiff import Encoded, decoded
 from hyperpursuit.io.map_files import (
     Mapped,
     collect_map,
@@ -45,6 +45,9 @@ class Result:
         class. A swath's map lies on a north-up grid, as it does in the file.
     confidence : ndarray of shape (rows, columns), or None
         The probability of each pixel's class, and NaN where there is no data. ECHO has none.
+    novelty : ndarray of shape (rows, columns), or None
+        How unlike every class each pixel is: from 0 to 1, and above 1 where it is grossly so.
+        Only `auto` has it.
     accuracy : dict or None
         On the test labels, or else estimated: `overall`, `average`, `kappa` and more.
     model : Model
@@ -75,6 +78,10 @@ class Result:
         tiff = self._with_confidence.confidence
         return decoded(tiff) if tiff else None
 
+    @cached_property
+    def novelty(self) -> np.ndarray | None:
+        return decoded(self._novelty) if self.model.has_novelty else None
+
     @property
     def accuracy(self) -> Summary | None:
         return self.summary["accuracy"] and Summary(self.summary["accuracy"])
@@ -84,6 +91,7 @@ class Result:
         out: FilePath | None = None,
         *,
         confidence: FilePath | None = None,
+        novelty: FilePath | None = None,
         save_model: FilePath | None = None,
         report: FilePath | None = None,
     ) -> list[Path]:
@@ -91,7 +99,7 @@ class Result:
 
         Parameters
         ----------
-        out, confidence, save_model, report : path, optional
+        out, confidence, novelty, save_model, report : path, optional
             As for `classify`.
 
         Returns
@@ -103,11 +111,13 @@ class Result:
         >>> [file.name for file in hp.classify(cube, labels).save("map.tif")]
         ['map.tif', 'map.tif.aux.xml']
         """
-        echo = isinstance(self.model.spatial, EchoStep)
-        check_result_outputs(out, confidence, [save_model, report], self._inputs, echo)
+        kind = isinstance(self.model.spatial, EchoStep), self.model.has_novelty
+        check_result_outputs(out, confidence, novelty, [save_model, report], self._inputs, *kind)
         files = self._mapped.classes.files(Path(out)) if out else {}
         if confidence and (tiff := self._with_confidence.confidence):
             files |= tiff.files(Path(confidence))
+        if novelty:
+            files |= self._novelty.files(Path(novelty))
         if save_model:
             files[Path(save_model)] = model_bytes(self.model)
         if report:
@@ -135,7 +145,7 @@ class Result:
 
         Parameters
         ----------
-        layer : {"map", "confidence"}
+        layer : {"map", "confidence", "novelty"}
 
         Returns
         -------
@@ -151,9 +161,9 @@ class Result:
             legend = self.model.legend
             array = data_array(self.map, self.scene, "class", legend.blank)
             return array.assign_attrs(class_numbers=legend.numbers, class_names=legend.titles)
-        if layer != "confidence" or self.confidence is None:
+        if layer not in ("confidence", "novelty") or getattr(self, layer) is None:
             raise InputError(f'This result has no layer {layer!r}. Ask for "map".')
-        return data_array(self.confidence, self.scene, layer, np.nan)
+        return data_array(getattr(self, layer), self.scene, layer, np.nan)
 
     def to_scene(self) -> Scene:
         """Return the map as `open_scene` would open its file.
@@ -197,6 +207,13 @@ class Result:
         strips = map_strips(self.model, self.scene, self._training, confidence=True)
         return collect_map(strips, self.scene, self.model.legend)
 
+    @cached_property
+    def _novelty(self) -> Encoded:
+        strips = map_strips(self.model, self.scene, self._training, novelty=True)
+        found = self._mapped.novelty or collect_map(strips, self.scene, self.model.legend).novelty
+        assert found is not None
+        return found
+
     def _page(self, mapped: Mapped) -> bytes:
         from hyperpursuit.render.map_report import View, client_page  # Slow to import.
         from hyperpursuit.render.page_wording import map_story
@@ -209,11 +226,15 @@ class Result:
 def check_result_outputs(
     out: FilePath | None,
     confidence: FilePath | None,
+    novelty: FilePath | None,
     others: Sequence[FilePath | None],
     inputs: Sequence[Path],
     echo: bool,
+    has_novelty: bool,
 ) -> None:
     """Refuse outputs that cannot be written. Commands call this before any work."""
     if echo and confidence:
         raise InputError("ECHO classifies fields, and has no posteriors. Drop `confidence`.")
-    check_outputs([*map_outputs(out, confidence), *(Path(p) for p in others if p)], inputs)
+    if novelty and not has_novelty:
+        raise InputError('`novelty` needs a model that this release fitted with `method="auto"`.')
+    check_outputs([*map_outputs(out, confidence, novelty), *(Path(p) for p in others if p)], inputs)

@@ -1,6 +1,7 @@
-"""The classes of `auto`: Student t ellipsoids, regularised as far as validation asks."""
+"""Classes as Student t ellipsoids, regularised as far as validation asks."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import product
 from typing import NamedTuple
 
@@ -12,15 +13,15 @@ from hyperpursuit.core.labels import Labels
 from hyperpursuit.core.matrices import half_log_det, inverse_factor
 from hyperpursuit.core.scores import ClassScores, student_t
 
-FEATURE_COUNTS = (5, 10, 16, 24, 32)
+_DEGREES = 10.0
+_FEATURE_COUNTS = (6, 12, 18, 24, 36)
 _OWN_SHARES = (0.3, 0.85)
 _RIDGES = (0.02, 0.12, 0.8)
 _TEMPERATURES = (1.0, 2.0, 4.0, 8.0)
-# A few patches cannot validate regularisation apart from label propagation, so with that these
-# are fixed. They also serve where nothing can be held out.
-_DEFAULT_COUNTS, _DEFAULT_TEMPERATURE = (12, 20, 32), 3.0
-# Label counts hint at how common classes are, and small classes must survive: a compromise.
-_COUNT_POWER = 0.5
+# With few labels the best regularisation is uncertain, and the mean of the best few is safer.
+_MIXED = 3
+# A score is the log of a posterior plus this, so that no one expert can rule a class out.
+_DOUBT = 0.02
 
 
 class Regularisation(NamedTuple):
@@ -32,90 +33,87 @@ class Regularisation(NamedTuple):
 
 
 class Hyperparameters(NamedTuple):
-    """The best few regularisations, and their mixture's loss on each held-out sample."""
+    """The regularisations whose posteriors are averaged, and what divides their scores."""
 
-    regularisations: list[Regularisation]
+    regularisations: Sequence[Regularisation]
     temperature: float
-    log_priors: np.ndarray
-    losses: np.ndarray
 
 
-def fit_mixture(samples: Labels, choice: Hyperparameters, degrees: float) -> list[ClassScores]:
-    """Return a model for each regularisation, whose classes have these degrees of freedom."""
+@dataclass(frozen=True)
+class Ellipsoids:
+    """The log of the mean of a few models' posteriors, scaled to run from about −1 to 0."""
+
+    mixture: Sequence[ClassScores]
+    temperature: float
+
+    def __call__(self, features: np.ndarray) -> np.ndarray:
+        """Take polar features (pixels, features); return scores (classes, pixels)."""
+        total = np.full((len(self.mixture[0].means), len(features)), _DOUBT, np.float32)
+        for scores in self.mixture:
+            # In place and in float32, which is several times as fast as `scores.posteriors`.
+            part = np.log(1 + scores.distances(features).T.astype(np.float32))
+            part *= np.float32(-(_DEGREES + len(scores.bands)) / 2 / self.temperature)
+            part += (scores.intercepts / self.temperature).astype(np.float32)[:, None]
+            total += posteriors_of(part) / np.float32(len(self.mixture))
+        return np.log(total) / np.float32(-np.log(_DOUBT))
+
+
+def posteriors_of(scores: np.ndarray) -> np.ndarray:
+    """In place, take the softmax down the first axis. No result is a slow subnormal number."""
+    scores -= scores.max(axis=0)
+    np.exp(np.maximum(scores, -30, out=scores), out=scores)
+    scores /= sum(scores)  # Unlike NumPy's sum, this adds in one order whatever the shape.
+    return scores
+
+
+def fixed_hyperparameters(ridge: float) -> Hyperparameters:
+    return Hyperparameters([Regularisation(k, _OWN_SHARES[0], ridge) for k in (12, 24, 36)], 3.0)
+
+
+def fit_ellipsoids(samples: Labels, choice: Hyperparameters) -> Ellipsoids:
     means, scatters = _moments(samples)
-    # Scores are divided by the temperature, priors and all.
-    priors = special.softmax(choice.temperature * choice.log_priors)
-    return [
+    width = means.shape[1]
+    usable = dict.fromkeys((min(k, width), own, ridge) for k, own, ridge in choice.regularisations)
+    mixture = [
         ClassScores(
             np.arange(k),
             means[:, :k],
-            _whiteners(scatters[:, :k, :k], own_share, ridge) / np.sqrt(degrees),
-            priors,
-            student_t(k, degrees),
+            _whiteners(scatters[:, :k, :k], own_share, ridge) / np.sqrt(_DEGREES),
+            np.full(len(means), 1 / len(means)),
+            student_t(k, _DEGREES),
         )
-        for k, own_share, ridge in choice.regularisations
+        for k, own_share, ridge in usable
     ]
+    return Ellipsoids(mixture, choice.temperature)
 
 
-def choose_hyperparameters(
-    samples: Labels,
-    folds: Sequence[Fold],
-    label_counts: np.ndarray,
-    degrees: float,
-    count: int,
-    smoothing_steps: int = 0,
-    propagated: np.ndarray | None = None,
-) -> Hyperparameters:
-    """Pick the best `count`. `propagated` is the log odds (classes, samples) from other labels."""
-    width, log_priors = samples.spectra.shape[1], _COUNT_POWER * np.log(label_counts)
-    # Smoothing lowers the noise, and so the ridge that it calls for.
-    ridges = np.divide(_RIDGES, 1 + smoothing_steps / 4).tolist()
-    fixed = propagated is not None or not folds
-    counts = np.unique(np.minimum(_DEFAULT_COUNTS[-count:] if fixed else FEATURE_COUNTS, width))
-    settings = (
-        [(_OWN_SHARES[0], ridges[propagated is None])] if fixed else [*product(_OWN_SHARES, ridges)]
-    )
-    regularisations = [Regularisation(int(k), *setting) for setting in settings for k in counts]
+def choose_hyperparameters(samples: Labels, folds: Sequence[Fold]) -> Hyperparameters:
+    """Pick the regularisations whose held-out Brier scores are best."""
     if not folds:
-        return Hyperparameters(regularisations, _DEFAULT_TEMPERATURE, log_priors, np.empty(0))
-    held = np.concatenate([np.flatnonzero(fold.held) for fold in folds])
-    truth, scores = (
-        samples.class_index[held],
-        _held_out_scores(samples, folds, degrees, counts, settings),
+        return fixed_hyperparameters(_RIDGES[1])
+    counts = np.unique(np.minimum(_FEATURE_COUNTS, samples.spectra.shape[1]))
+    settings = [*product(_OWN_SHARES, _RIDGES)]
+    options = [Regularisation(int(k), *setting) for setting in settings for k in counts]
+    truth = np.concatenate([samples.class_index[fold.held] for fold in folds])
+    scores = held_out_scores(samples, folds, counts, settings)
+    weights = 1 / samples.counts[truth]
+    losses = np.array(
+        [
+            [
+                _brier(special.softmax(each / temperature, axis=0), truth) @ weights
+                for each in scores
+            ]
+            for temperature in _TEMPERATURES
+        ]
     )
-    weights = label_counts[truth] ** (_COUNT_POWER - 1)
-
-    def tempered(scores: np.ndarray, temperature: float) -> np.ndarray:
-        return special.softmax(scores / temperature + log_priors[:, None], axis=-2)
-
-    if propagated is not None:
-        logs = (
-            np.log(tempered(scores, _DEFAULT_TEMPERATURE).mean(axis=0) + 1e-300)
-            + propagated[:, held]
-        )
-        # Only the ranking of the classes makes the map, so overconfidence is no fault here.
-        options = [_brier(special.softmax(2 * logs / t, axis=0), truth) for t in _TEMPERATURES]
-        return Hyperparameters(
-            regularisations,
-            _DEFAULT_TEMPERATURE,
-            log_priors,
-            weights * min(options, key=weights.dot),
-        )
-    table = np.array(
-        [[_brier(tempered(s, t), truth) @ weights for s in scores] for t in _TEMPERATURES]
-    )
-    best = np.argsort(table.min(axis=0).round(9), kind="stable")[:count]
-    temperature = _TEMPERATURES[table[:, best].sum(axis=1).round(9).argmin()]
-    losses = weights * _brier(tempered(scores[best], temperature).mean(axis=0), truth)
-    return Hyperparameters(
-        [regularisations[index] for index in best], temperature, log_priors, losses
-    )
+    best = np.argsort(losses.min(axis=0).round(4), kind="stable")[:_MIXED]
+    temperature = _TEMPERATURES[losses[:, best].sum(axis=1).round(4).argmin()]
+    return Hyperparameters([options[index] for index in best], temperature)
 
 
-def _held_out_scores(
+def held_out_scores(
     samples: Labels,
     folds: Sequence[Fold],
-    degrees: float,
     counts: np.ndarray,
     settings: Sequence[tuple[float, float]],
 ) -> np.ndarray:
@@ -129,10 +127,10 @@ def _held_out_scores(
             # A triangular whitener's leading block whitens the leading features, so partial
             # sums give the scores at every number of features at once.
             whiteners = _whiteners(scatters, own_share, ridge)
-            squares = (nested @ (whiteners @ centred) ** 2 / degrees).swapaxes(0, 1)
+            squares = (nested @ (whiteners @ centred) ** 2 / _DEGREES).swapaxes(0, 1)
             log_dets = np.array([half_log_det(whiteners[:, :k, :k]) for k in counts])
             tails = [
-                student_t(k, degrees).log_profile(s) for k, s in zip(counts, squares, strict=True)
+                student_t(k, _DEGREES).log_profile(s) for k, s in zip(counts, squares, strict=True)
             ]
             parts.append(np.array(tails) - log_dets[:, :, None])
         found.append(np.concatenate(parts))
@@ -144,9 +142,7 @@ def _brier(posteriors: np.ndarray, truth: np.ndarray) -> np.ndarray:
 
 
 def _moments(samples: Labels) -> tuple[np.ndarray, np.ndarray]:
-    groups = [
-        samples.spectra[samples.class_index == c] for c in range(samples.class_index.max() + 1)
-    ]
+    groups = [samples.spectra[samples.class_index == c] for c in range(len(samples.counts))]
     means = np.array([group.mean(axis=0) for group in groups])
     centred = [group - mean for group, mean in zip(groups, means, strict=True)]
     return means, np.array([rows.T @ rows / len(rows) for rows in centred])

@@ -1,110 +1,90 @@
-"""The spatial step of `auto`: edge-preserving smoothing, and geodesic label propagation."""
+"""The uses of neighbours: edge-preserving smoothing, and geodesic label propagation."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from hyperpursuit.core.labels import Labels
-from hyperpursuit.core.model import Model
+from hyperpursuit.core.model import Model, Posteriors
 from hyperpursuit.core.scene import Scene, Window, around
-from hyperpursuit.core.scores import ClassScores, mixed_posteriors
+from hyperpursuit.core.scores import mixed_posteriors
 from hyperpursuit.kernels.diffusion import smooth, spread, squared_steps
 
 # A label's affinity is 1 on its own pixel, and falls by the cost of each step of the cheapest
 # path from it. A step costs this much of its squared contrast,
-_EDGE_COST = 0.014
+_EDGE_COST = 0.01
 # but no less than brings the affinity to 0 in this many pixels.
-PROPAGATION_REACH = 100
-# It also pays this much of the log odds, up to a limit, that the pixel is of another class.
-_CLASS_COST, _MOST_LOG_ODDS = 0.014, 5.0
+PROPAGATION_REACH = 80
+# Texture is the geometric mean of the contrasts, over this many steps of plain smoothing.
+_TEXTURE_STEPS = 6
+TEXTURE_REACH = _TEXTURE_STEPS + 2
 
 
-@dataclass(frozen=True)
-class Neighbourhood:
-    """An edge's contrast is the squared step in the leading features, each times its weight.
+class Edges:
+    """`contrasts` are the squared steps in the leading planes of features, times their weights."""
 
-    `propagation_weight` is the log odds that a training pixel adds to its own class, at affinity 1.
-    """
+    def __init__(self, features: np.ndarray, weights: np.ndarray) -> None:
+        scaled = features[: len(weights)] * weights.astype(np.float32)[:, None, None]
+        with np.errstate(over="ignore"):  # A step so large is as good as infinite.
+            self.contrasts = squared_steps(scaled).astype(np.float32)
 
-    edge_weights: np.ndarray
-    feature_steps: int
-    posterior_steps: int
-    propagation_weight: float
+    @cached_property
+    def against_texture(self) -> np.ndarray:
+        """Contrasts that stop smoothing at a faint edge in a field, but not inside a town."""
+        closed, capped = np.isinf(self.contrasts), np.minimum(self.contrasts, 1e6)
+        logs = np.log(np.where(closed, 1, np.minimum(capped, 50) + 0.2))
+        texture = (logs[:1] + logs[1:]) / 2
+        smooth(texture, np.where(closed, self.contrasts, 0), _TEXTURE_STEPS)
+        return np.where(closed, np.inf, 1.5 * np.log(1 + capped * np.exp(-texture)))
 
-    @property
-    def reach(self) -> int:
-        """The farthest that one pixel's spectrum bears on another's class, with no labels near."""
-        return self.feature_steps + self.posterior_steps
-
-    def contrasts(self, features: np.ndarray) -> np.ndarray:
-        return squared_steps(features[: len(self.edge_weights)] * self.edge_weights[:, None, None])
-
-    def smoothed(self, features: np.ndarray, contrasts: np.ndarray) -> np.ndarray:
-        """Return smoothed float32 planes, which are zero where there is no data."""
-        planes = features.astype(np.float32)
-        planes[:, np.isnan(features[0])] = 0
-        smooth(planes, contrasts, self.feature_steps)
-        return planes
-
-    def tile_side(self, model: Model, memory: int) -> int:
-        pixels = memory / (4 * (2 * len(model.components) + model.n_classes) + 100)
-        return max(128, int(pixels**0.5) - 3 * PROPAGATION_REACH)
-
-    def posteriors(
-        self, model: Model, scene: Scene, window: Window, training: Labels | None
-    ) -> np.ndarray:
-        margin = self.reach
-        if training is not None and self.propagation_weight:
-            near = window.grown(self.posterior_steps + PROPAGATION_REACH, scene.whole)
-            margin += PROPAGATION_REACH * bool(near.holds(training.rows, training.columns).any())
-        outer = window.grown(margin, scene.whole)
-        features = scene.reduced(outer, model.bands, model.features.in_float32)
-        nearby = None if training is None else training.within(outer)
-        planes = self._posteriors(features, model.mixture, model.temperature, nearby)
-        return planes[:, *window.slices(outer)]
-
-    def _posteriors(
-        self,
-        features: np.ndarray,
-        mixture: Sequence[ClassScores],
-        temperature: float,
-        training: Labels | None,
-    ) -> np.ndarray:
-        """Turn planes of features into planes of posteriors, NaN where there is no data."""
-        contrasts = self.contrasts(features)
-        planes = mixed_posteriors(self.smoothed(features, contrasts), mixture, temperature)
-        if self.propagation_weight and training is not None and len(training.rows):
-            costs, top = step_costs(contrasts), planes.max(axis=0)
-            for index in np.unique(training.class_index):
-                log_odds = np.minimum(np.log(top / planes[index], dtype=float), _MOST_LOG_ODDS)
-                planes[index] *= np.exp(
-                    self.propagation_weight
-                    * affinity(training, index, costs, _CLASS_COST * log_odds)
-                )
-            planes /= planes.sum(axis=0)
-        smooth(planes, contrasts, self.posterior_steps)
-        planes[:, np.isnan(features[0])] = np.nan
-        return planes
-
-
-def step_costs(contrasts: np.ndarray) -> np.ndarray:
-    return np.clip(_EDGE_COST * np.minimum(contrasts, 100) ** 2, 1 / PROPAGATION_REACH, 1).astype(
-        "f4"
-    )
+    @cached_property
+    def costs(self) -> np.ndarray:
+        """What each step of a label's path costs."""
+        return np.clip(_EDGE_COST * np.minimum(self.contrasts, 100) ** 2, 1 / PROPAGATION_REACH, 1)
 
 
 def affinity(
     training: Labels, index: int, costs: np.ndarray, class_costs: np.ndarray | None = None
 ) -> np.ndarray:
-    """Return how near, from 0 to 1, each pixel lies to the labels of a class that has some."""
+    """Return how near, from 0 to 1, each pixel lies to the labels of a class that has some.
+
+    A path pays `costs` for its steps, and `class_costs` for each pixel that it enters.
+    """
     own, shape = training.class_index == index, costs.shape[1:]
     distances = np.ones(shape, np.float32)
     distances[training.rows[own], training.columns[own]] = 0
     near = around(training.rows[own], training.columns[own])
     box = near.grown(PROPAGATION_REACH, Window(0, shape[0], 0, shape[1])).slices()
     part = distances[box].copy()
-    paid = np.zeros_like(part) if class_costs is None else class_costs[box].astype(np.float32)
+    paid = np.zeros_like(part) if class_costs is None else np.ascontiguousarray(class_costs[box])
     spread(part, np.ascontiguousarray(costs[:, *box]), paid)
     distances[box] = part
-    return 1 - distances.astype(float)
+    return 1 - distances
+
+
+@dataclass(frozen=True)
+class Smoothing:
+    """The spatial step of model format 1: it smooths the features, and then the posteriors."""
+
+    edge_weights: np.ndarray
+    feature_steps: int
+    posterior_steps: int
+
+    def tile_side(self, model: Model, memory: int) -> int:
+        pixels = memory / (4 * (2 * len(model.components) + model.n_classes) + 100)
+        return max(128, int(pixels**0.5) - 2 * (self.feature_steps + self.posterior_steps))
+
+    def posteriors(
+        self, model: Model, scene: Scene, window: Window, training: Labels | None, novelty: bool
+    ) -> Posteriors:
+        outer = window.grown(self.feature_steps + self.posterior_steps, scene.whole)
+        features = scene.reduced(outer, model.bands, model.features.in_float32)
+        guide = features[: len(self.edge_weights)] * self.edge_weights[:, None, None]
+        contrasts, no_data = squared_steps(guide), np.isnan(features[0])
+        features[:, no_data] = 0
+        smooth(features, contrasts, self.feature_steps)
+        planes = mixed_posteriors(features, model.mixture, model.temperature)
+        smooth(planes, contrasts, self.posterior_steps)
+        planes[:, no_data] = np.nan
+        return Posteriors(planes[:, *window.slices(outer)])

@@ -122,6 +122,13 @@ def _add_mapping(parser: argparse.ArgumentParser) -> None:
     add("--out", metavar="MAP.tif", type=Path, required=True, help="the class map to write")
     add("--test", metavar="LABELS", type=Path, action="append", help="labels to score the map on")
     add("--confidence", metavar="FILE.tif", type=Path, help="write each pixel's top posterior")
+    add(
+        "--novelty",
+        metavar="FILE.tif",
+        type=Path,
+        help="write how unlike every class each pixel is",
+    )
+    add("--assign-all", action="store_true", help="classify even pixels unlike every class")
     _add_report(parser)
     _add_label_options(parser)
     add("--test-layer", metavar="NAME", help="the test labels' layer or array")

@@ -9,10 +9,10 @@ import numpy as np
 
 from hyperpursuit.core.echo import EchoStep
 from hyperpursuit.core.labels import Labels
-from hyperpursuit.core.model import Model
+from hyperpursuit.core.model import Model, Posteriors
 from hyperpursuit.core.scene import Progress, Scene, Window, grouped, silently
 from hyperpursuit.core.scores import ClassScores
-from hyperpursuit.kernels.constants import NO_DATA
+from hyperpursuit.kernels.constants import NO_DATA, REJECTED
 from hyperpursuit.kernels.threads import ordered_map
 
 # The bytes that all threads' work in hand may take together, and that one thread's may.
@@ -22,11 +22,12 @@ _ECHO_MARGIN = 32
 
 
 class Strip(NamedTuple):
-    """Whole rows of the map: class indices, REJECTED or NO_DATA; and the winner's posterior."""
+    """Whole rows of the map: class indices, REJECTED or NO_DATA; top posteriors; novelty."""
 
     top: int
     decisions: np.ndarray
     confidence: np.ndarray | None
+    novelty: np.ndarray | None = None
 
 
 def map_strips(
@@ -35,6 +36,7 @@ def map_strips(
     training: Labels | None = None,
     *,
     confidence: bool = False,
+    novelty: bool = False,
     block_rows: int | None = None,
     spool: IO[bytes] | None = None,
     progress: Progress = silently,
@@ -50,13 +52,16 @@ def map_strips(
         height, width = block_rows or scene.read_shape[0], scene.shape[1]
         tiles, held = scene.whole.cut(height, width), 8 * height * width
     else:
-        side = _tile_side(model)
+        side = tile_side(model)
         tiles, held = scene.whole.cut(block_rows or side, side), _THREAD_MEMORY
-    work = partial(_map_window, model, scene, training, confidence)
+    work = partial(_map_window, model, scene, training, confidence, novelty)
     results = progress(ordered_map(work, tiles, _threads(scene, held)), len(tiles), "Mapping")
     for top, row in groupby(zip(tiles, results, strict=True), key=lambda pair: pair[0].top):
         planes = np.concatenate([result for _, result in row], axis=2)
-        yield Strip(top, planes[0].astype(np.int16, copy=False), planes[1] if confidence else None)
+        decisions = planes[0].astype(np.int16, copy=False)
+        yield Strip(
+            top, decisions, planes[1] if confidence else None, planes[2] if novelty else None
+        )
 
 
 def class_numbers(model: Model, scene: Scene, training: Labels | None = None) -> np.ndarray:
@@ -70,7 +75,7 @@ def decisions_at(
 ) -> np.ndarray:
     """Return the decisions at a few pixels, from the windows around them alone."""
     decisions = np.empty(len(rows), np.int16)
-    side = _tile_side(model)
+    side = tile_side(model)
     for window, members in grouped(rows, columns, side, side):
         if isinstance(model.spatial, EchoStep):
             window = window.grown(_ECHO_MARGIN, scene.whole)
@@ -81,43 +86,53 @@ def decisions_at(
             distances = [_distances(model, scene, window).reshape(model.n_classes, -1).T]
             (found,) = model.spatial.decide(distances, scores, model.threshold, window.shape[1])
         else:
-            found = _map_window(model, scene, training, False, window)[0]
+            found = _map_window(model, scene, training, False, False, window)[0]
         decisions[members] = found[rows[members] - window.top, columns[members] - window.left]
     return decisions
 
 
 def posterior_image(model: Model, scene: Scene) -> np.ndarray:
     """Return the posteriors (rows, columns, classes), without label propagation."""
-    side = _tile_side(model)
+    side = tile_side(model)
     planes = np.empty((model.n_classes, *scene.shape[:2]), np.float32)
     for tile in scene.whole.cut(side, side):
-        planes[:, *tile.slices()] = _posteriors(model, scene, None, tile)
+        planes[:, *tile.slices()] = posteriors_in(model, scene, None, tile).planes
     return np.moveaxis(planes, 0, 2)
 
 
-def _posteriors(model: Model, scene: Scene, training: Labels | None, window: Window) -> np.ndarray:
-    """Return planes (classes, rows, columns), NaN where there is no data."""
+def posteriors_in(
+    model: Model, scene: Scene, training: Labels | None, window: Window, novelty: bool = False
+) -> Posteriors:
+    """Judge one window, of at most `tile_side` rows and columns if memory is to be bounded."""
     if model.spatial is None or isinstance(model.spatial, EchoStep):
-        return scene.reduced(
-            window, model.bands, lambda pixels: model.posteriors(model.features(pixels))
+        return Posteriors(
+            scene.reduced(window, model.bands, lambda x: model.posteriors(model.features(x)))
         )
-    return model.spatial.posteriors(model, scene, window, training)
+    return model.spatial.posteriors(model, scene, window, training, novelty)
 
 
-def _tile_side(model: Model) -> int:
+def tile_side(model: Model) -> int:
     if model.spatial is None or isinstance(model.spatial, EchoStep):
         return int((_THREAD_MEMORY / (24 * model.n_classes + 100)) ** 0.5)
     return model.spatial.tile_side(model, _THREAD_MEMORY)
 
 
 def _map_window(
-    model: Model, scene: Scene, training: Labels | None, confidence: bool, window: Window
+    model: Model,
+    scene: Scene,
+    training: Labels | None,
+    confidence: bool,
+    novelty: bool,
+    window: Window,
 ) -> np.ndarray:
-    """Return the plane of decisions, and then that of confidence if it is wanted or free."""
+    """Return the plane of decisions; then of confidence, if wanted or free; then of novelty."""
     if model.spatial is not None:
-        posteriors = _posteriors(model, scene, training, window)
-        top = np.minimum(posteriors.max(axis=0), 1)
-        return np.array([np.where(np.isnan(top), NO_DATA, posteriors.argmax(axis=0)), top], "f4")
+        found = posteriors_in(model, scene, training, window, novelty)
+        top, decisions = np.minimum(found.planes.max(axis=0), 1), found.planes.argmax(axis=0)
+        if found.rejected is not None and not model.assign_all:
+            decisions[found.rejected] = REJECTED
+        decisions[np.isnan(top)] = NO_DATA
+        return np.array([decisions, top, *[found.novelty] * novelty], np.float32)
 
     def decide(pixels: np.ndarray) -> np.ndarray:
         features = model.features(pixels)

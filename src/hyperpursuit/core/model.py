@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -17,6 +17,19 @@ from hyperpursuit.kernels.mahalanobis import Projector
 from hyperpursuit.kernels.threads import one_blas_thread
 
 
+class Posteriors(NamedTuple):
+    """Planes (classes, rows, columns), NaN where there is no data.
+
+    Only `auto` has the rest: which pixels are unlike every class, the score of that if it was asked
+    for, and planes of the features, smoothed if the model uses neighbours.
+    """
+
+    planes: np.ndarray
+    rejected: np.ndarray | None = None
+    novelty: np.ndarray | None = None
+    features: np.ndarray | None = None
+
+
 class LocalStep(Protocol):
     """A spatial step of bounded reach, so that it can work on one tile at a time."""
 
@@ -24,9 +37,9 @@ class LocalStep(Protocol):
         """Return the side of the largest tile that fits in this many bytes, margins and all."""
 
     def posteriors(
-        self, model: "Model", scene: Scene, window: Window, training: Labels | None
-    ) -> np.ndarray:
-        """Return planes (classes, rows, columns), NaN where there is no data."""
+        self, model: "Model", scene: Scene, window: Window, training: Labels | None, novelty: bool
+    ) -> Posteriors:
+        """Judge a window, exactly as the whole scene would be judged."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -49,6 +62,9 @@ class Model:
     threshold : float or None
         The outermost share of each class's distribution, which is rejected.
     spatial : EchoStep, LocalStep or None
+        All of `auto` but its linear features lies here, and its `mixture` is empty.
+    assign_all : bool
+        Whether even pixels unlike every class get one.
     metadata, reference
         The bands and the spectra of the scene that it was fitted to.
 
@@ -69,6 +85,7 @@ class Model:
     spatial: EchoStep | LocalStep | None = None
     metadata: SceneMetadata | None = None
     reference: Reference | None = None
+    assign_all: bool = False
 
     def __repr__(self) -> str:
         return f"<Model {self.method['name']}: {self.n_classes} classes, {len(self.bands)} bands>"
@@ -103,5 +120,9 @@ class Model:
         return self.posteriors(features).argmax(axis=1).astype(np.int16)
 
     @property
+    def has_novelty(self) -> bool:
+        return not self.mixture
+
+    @property
     def n_classes(self) -> int:
-        return len(self.mixture[0].means)
+        return len(self.legend.numbers)

@@ -1,5 +1,6 @@
 """The method with no settings, on an image in memory or in a file."""
 
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -20,12 +21,14 @@ class AutoClassifier(BaseEstimator):
     """Map an image from a few labelled pixels, with nothing to tune.
 
     Images are whatever `open_scene` takes, and labels whatever `read_labels` does. A pixel with
-    no data gets the class 0.
+    no data gets the class 0, and so does one that is grossly unlike every class.
 
     Parameters
     ----------
     spatial : bool, default=True
         False classifies each pixel by its own spectrum. Fitting may still use neighbours.
+    assign_all : bool, default=False
+        True gives a class even to pixels that are unlike every class.
 
     Attributes
     ----------
@@ -43,14 +46,15 @@ class AutoClassifier(BaseEstimator):
     [1, 2]
     """
 
-    def __init__(self, spatial: bool = True) -> None:
-        self.spatial = spatial
+    def __init__(self, spatial: bool = True, assign_all: bool = False) -> None:
+        self.spatial, self.assign_all = spatial, assign_all
 
     def fit(self, image: Any, labels: Any, class_field: str | None = None) -> Self:
         """Learn from a scene and its labels."""
         fit, scene = Fitter(spatial=self.spatial), _opened(image, labels)
         training = gather_training(scene, read_labels(labels, scene, class_field))[0]
-        self.model_ = model = fit(scene, training).fitted_to(scene, training)
+        model = fit(scene, training).fitted_to(scene, training)
+        self.model_ = replace(model, assign_all=self.assign_all)
         self.picked_ = {key: value for key, value in model.method.items() if key != "name"}
         self.classes_, self.bands_ = np.array(model.legend.numbers), model.bands
         self.n_features_in_, self._training = scene.shape[2], training.within(scene.whole)

@@ -23,13 +23,14 @@ _CONFIDENCE_STEPS = 256
 
 
 class Mapped(NamedTuple):
-    """Two GeoTIFFs, the count of each decision from NO_DATA up, and some of the decisions.
+    """Three GeoTIFFs, the count of each decision from NO_DATA up, and some of the decisions.
 
     `hectares` are each class's, if the map has a CRS. The previews are thinned by `preview_step`.
     """
 
     classes: Encoded
     confidence: Encoded | None
+    novelty: Encoded | None
     counts: np.ndarray
     at_labels: np.ndarray
     preview: np.ndarray
@@ -51,12 +52,16 @@ def collect_map(
     counts, step = np.zeros(len(numbers), np.int64), preview_step(scene.shape)
     found, preview, shades, known = np.empty(len(labels or ()), np.int16), [], [], []
     ground, hectares = pixel_areas(scene), np.zeros(len(numbers))
-    for top, decisions, posteriors in strips:
+    novelty = None
+    for top, decisions, posteriors, scores in strips:
         classes.write(top, numbers.take(decisions))
         if posteriors is not None:
             confidence = confidence or GeoTiff((rows, columns, 1), "float32", scene, nodata=np.nan)
             confidence.write(top, np.round(posteriors * _CONFIDENCE_STEPS) / _CONFIDENCE_STEPS)
             shades.append(posteriors[-top % step :: step, ::step].astype(np.float32))
+        if scores is not None:
+            novelty = novelty or GeoTiff((rows, columns, 1), "float32", scene, nodata=np.nan)
+            novelty.write(top, scores)
         index = decisions - NO_DATA
         counts += (tally := np.bincount(index.ravel(), minlength=len(counts)))
         known.append(np.packbits(index > 0, axis=1))
@@ -73,14 +78,15 @@ def collect_map(
         tally = np.bincount((plane := decoded(first)).ravel(), minlength=max(legend.numbers) + 1)
         hectares[-NO_DATA:] = ground.totals(plane, 0, tally)[legend.numbers]
     return Mapped(
-        first, confidence.finished() if confidence else None, counts, found, np.vstack(preview),
+        first, confidence.finished() if confidence else None,
+        novelty.finished() if novelty else None, counts, found, np.vstack(preview),
         np.vstack(shades) if shades else None, hectares[-NO_DATA:] if ground else None,
     )  # fmt: skip
 
 
-def map_outputs(out: FilePath | None, confidence: FilePath | None) -> list[Path]:
+def map_outputs(out: FilePath | None, *layers: FilePath | None) -> list[Path]:
     """Return the files of a map, or refuse a name that no GeoTIFF has."""
-    rasters = [Path(path) for path in (out, confidence) if path]
+    rasters = [Path(path) for path in (out, *layers) if path]
     for path in rasters:
         if path.suffix.lower() not in (".tif", ".tiff"):
             raise InputError(f"{path} would be a GeoTIFF. End its name in .tif.")

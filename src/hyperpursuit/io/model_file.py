@@ -3,7 +3,7 @@
 import io
 import json
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from os import PathLike
 from pathlib import Path
@@ -11,7 +11,13 @@ from typing import Any
 
 import numpy as np
 
-from hyperpursuit.auto.spatial import Neighbourhood
+from hyperpursuit.auto.bad_values import BadValues
+from hyperpursuit.auto.ellipsoids import Ellipsoids
+from hyperpursuit.auto.ensemble import EVIDENCE, Ensemble
+from hyperpursuit.auto.features import Polar
+from hyperpursuit.auto.kernel_ridge import KernelRidge
+from hyperpursuit.auto.novelty import Novelty
+from hyperpursuit.auto.spatial import Smoothing
 from hyperpursuit.core.echo import EchoStep
 from hyperpursuit.core.labels import MAX_LABEL
 from hyperpursuit.core.legend import Legend
@@ -26,7 +32,7 @@ from hyperpursuit.io.atomic import check_outputs, write_together
 from hyperpursuit.io.formats import FilePath
 from hyperpursuit.io.rasters import require_file
 
-FORMAT, VERSION = "hyperpursuit-model", 1
+FORMAT, VERSION = "hyperpursuit-model", 2
 _MAX_BYTES = 2**32
 _MAX_STEPS = 100
 
@@ -73,9 +79,7 @@ def model_bytes(model: Model) -> bytes:
         "centre": model.centre,
         "components": model.components,
     }
-    for place, scores in enumerate(model.mixture):
-        for name in ("bands", "means", "whiteners", "priors"):
-            arrays[f"scores{place}_{name}"] = getattr(scores, name)
+    pearson_m = _store_mixture(model.mixture, "scores", arrays)
     if model.reference:
         arrays |= {f"reference_{name}": a for name, a in model.reference._asdict().items()}
     header = {
@@ -84,10 +88,11 @@ def model_bytes(model: Model) -> bytes:
         "method": model.method,
         "legend": model.legend._asdict(),
         "signature": model.metadata._asdict(),
-        "pearson_m": [_pearson_m(scores.form) for scores in model.mixture],
+        "pearson_m": pearson_m,
         "temperature": model.temperature,
         "threshold": model.threshold,
-        "spatial": _stored_step(model.spatial),
+        "spatial": _store_step(model.spatial, arrays),
+        "assign_all": model.assign_all,
     }
     buffer = io.BytesIO()
     np.savez(buffer, header=json.dumps(header, default=np.ndarray.tolist), **arrays)
@@ -100,11 +105,39 @@ def _pearson_m(form: Form) -> float | None:
     return getattr(form, "m", None)
 
 
-def _stored_step(step: Any) -> dict[str, Any] | None:
-    if not isinstance(step, Neighbourhood):
-        return step and {"kind": "echo", **asdict(step)}
-    settings = asdict(step)
-    return {"kind": "neighbourhood", "label_pull": settings.pop("propagation_weight"), **settings}
+def _store_mixture(
+    mixture: Sequence[ClassScores], prefix: str, arrays: dict[str, Any]
+) -> list[float | None]:
+    """Add to `arrays`, and return the rest, for the header. So does `_store_step`."""
+    for place, scores in enumerate(mixture):
+        for name in ("bands", "means", "whiteners", "priors"):
+            arrays[f"{prefix}{place}_{name}"] = getattr(scores, name)
+    return [_pearson_m(scores.form) for scores in mixture]
+
+
+def _store_step(step: Any, arrays: dict[str, Any]) -> dict[str, Any] | None:
+    if not isinstance(step, Ensemble):
+        kind = "echo" if isinstance(step, EchoStep) else "neighbourhood"
+        return step and {"kind": kind, **asdict(step)}
+    arrays |= {f"bad_values_{name}": part for name, part in step.bad_values._asdict().items()}
+    for place, kernel in enumerate(step.kernels):
+        arrays |= {f"kernel{place}_{name}": part for name, part in asdict(kernel).items()}
+    ellipsoids = [
+        {
+            "pearson_m": _store_mixture(each.mixture, f"ellipsoids{place}_", arrays),
+            "temperature": each.temperature,
+        }
+        for place, each in enumerate(step.ellipsoids)
+    ]
+    plain = ("edge_weights", "spatial", "log_counts", "weights", "log_priors")
+    return {
+        "kind": "ensemble",
+        **{name: getattr(step, name) for name in plain},
+        "polar": asdict(step.polar),
+        "ellipsoids": ellipsoids,
+        "novelty_m": _store_mixture(step.novelty.models, "novelty", arrays),
+        "novelty_limits": step.novelty.limits,
+    }
 
 
 def load_model(path: FilePath) -> Model:
@@ -162,19 +195,15 @@ def _parse(header: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> Model
     if (names := metadata.band_names) is not None:
         _require(len(names) == metadata.n_bands and all(type(name) is str for name in names))
     bands = _indices(arrays["bands"], metadata.n_bands)
-    n_features, mixture = len(arrays["components"]), []
-    for place, m in enumerate(header["pearson_m"]):
-        used = _indices(arrays[f"scores{place}_bands"], n_features)
-        whiteners = _floats(arrays[f"scores{place}_whiteners"], n_classes, len(used), len(used))
-        priors = _floats(arrays[f"scores{place}_priors"], n_classes)
-        _require(priors.min() > 0 and np.einsum("cii->ci", whiteners).min() > 0)
-        means = _floats(arrays[f"scores{place}_means"], n_classes, len(used))
-        form = Normal() if m is None else PearsonVII(float(m))
-        mixture.append(ClassScores(used, means, whiteners, priors, form))
-    threshold = header["threshold"]
-    _require(
-        bool(mixture) and header["temperature"] > 0 and (threshold is None or 0 < threshold < 1)
-    )
+    n_features, threshold = len(arrays["components"]), header["threshold"]
+    mixture = _mixture(arrays, "scores", header["pearson_m"], n_classes, n_features)
+    step: EchoStep | Smoothing | Ensemble | None = None
+    if (stored := header["spatial"]) and stored["kind"] == "ensemble":
+        step = _ensemble(stored, arrays, len(bands), n_features, n_classes)
+    elif stored:
+        step = _spatial_step(stored, n_features)
+    _require(bool(mixture) != isinstance(step, Ensemble))
+    _require(header["temperature"] > 0 and (threshold is None or 0 < threshold < 1))
     return Model(
         bands,
         _floats(arrays["centre"], len(bands)),
@@ -184,8 +213,9 @@ def _parse(header: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> Model
         dict(header["method"]),
         header["temperature"],
         threshold,
-        _spatial_step(header["spatial"], n_features),
+        step,
         metadata,
+        assign_all=bool(header.get("assign_all")),
         reference=_reference(arrays, len(bands)),
     )
 
@@ -207,24 +237,86 @@ def _reference(arrays: Mapping[str, np.ndarray], n_bands: int) -> Reference | No
     return Reference(*(_floats(a, *shape) for a, shape in zip(stored, shapes, strict=True)))
 
 
-def _spatial_step(stored: Any, n_features: int) -> EchoStep | Neighbourhood | None:
-    if stored is None:
-        return None
-    settings = {name: value for name, value in stored.items() if name != "kind"}
+def _mixture(
+    arrays: Mapping[str, np.ndarray],
+    prefix: str,
+    pearson_m: Sequence[float | None],
+    n_classes: int,
+    n_features: int,
+) -> list[ClassScores]:
+    mixture = []
+    for place, m in enumerate(pearson_m):
+        used = _indices(arrays[f"{prefix}{place}_bands"], n_features)
+        whiteners = _floats(arrays[f"{prefix}{place}_whiteners"], n_classes, len(used), len(used))
+        priors = _floats(arrays[f"{prefix}{place}_priors"], n_classes)
+        _require(priors.min() > 0 and np.einsum("cii->ci", whiteners).min() > 0)
+        means = _floats(arrays[f"{prefix}{place}_means"], n_classes, len(used))
+        form = Normal() if m is None else PearsonVII(float(m))
+        mixture.append(ClassScores(used, means, whiteners, priors, form))
+    return mixture
+
+
+def _spatial_step(stored: Mapping[str, Any], n_features: int) -> EchoStep | Smoothing:
     if stored["kind"] == "echo":
-        return EchoStep(**settings)
-    weights = _floats(settings["edge_weights"], min(len(settings["edge_weights"]), n_features))
-    step = Neighbourhood(
-        weights, stored["feature_steps"], stored["posterior_steps"], stored["label_pull"]
-    )
-    _require(stored["kind"] == "neighbourhood" and step.propagation_weight >= 0)
-    _require(
-        all(
-            type(n) is int and 0 <= n <= _MAX_STEPS
-            for n in (step.feature_steps, step.posterior_steps)
+        return EchoStep(**{name: value for name, value in stored.items() if name != "kind"})
+    steps = stored["feature_steps"], stored["posterior_steps"]
+    _require(stored["kind"] == "neighbourhood")
+    _require(all(type(n) is int and 0 <= n <= _MAX_STEPS for n in steps))
+    return Smoothing(_edge_weights(stored, n_features), *steps)
+
+
+def _edge_weights(stored: Mapping[str, Any], n_features: int) -> np.ndarray:
+    return _floats(stored["edge_weights"], min(len(stored["edge_weights"]), n_features))
+
+
+def _ensemble(
+    stored: Mapping[str, Any],
+    arrays: Mapping[str, np.ndarray],
+    n_bands: int,
+    n_features: int,
+    n_classes: int,
+) -> Ensemble:
+    limits, width = np.ascontiguousarray(arrays["bad_values_limits"], float), n_features + 1
+    mean = _floats(arrays["bad_values_mean"], n_bands)
+    precision = _floats(arrays["bad_values_precision"], n_bands, n_bands)
+    polar, kernels = Polar(**stored["polar"]), []
+    _require(limits.shape == (3, n_bands) and polar.unit > 0)
+    _require(type(polar.n_lone) is int and 0 <= polar.n_lone < n_features)
+    for place in range(3):
+        metric, anchors, weights = (
+            arrays[f"kernel{place}_{name}"] for name in ("metric", "anchors", "weights")
         )
+        _require(anchors.size > 0)
+        kernels.append(
+            KernelRidge(
+                _floats(metric, len(metric), width),
+                _floats(anchors, len(anchors), len(metric)),
+                _floats(weights, len(anchors), n_classes),
+            )
+        )
+    ellipsoids = [
+        Ellipsoids(
+            _mixture(arrays, f"ellipsoids{place}_", each["pearson_m"], n_classes, width),
+            each["temperature"],
+        )
+        for place, each in enumerate(stored["ellipsoids"])
+    ]
+    novelty = _mixture(arrays, "novelty", stored["novelty_m"], n_classes, width)
+    _require(len(ellipsoids) == len(novelty) == 2)
+    _require(all(each.mixture and each.temperature > 0 for each in ellipsoids))
+    rebuild = _floats(polar.rebuild, len(polar.rebuild), width)
+    return Ensemble(
+        BadValues(limits, mean, precision),
+        Polar(polar.n_lone, rebuild, _floats(polar.origin, n_features), polar.unit),
+        _edge_weights(stored, n_features),
+        bool(stored["spatial"]),
+        kernels,
+        ellipsoids,
+        _floats(stored["log_counts"], n_classes),
+        _floats(stored["weights"], len(EVIDENCE)),
+        _floats(stored["log_priors"], n_classes),
+        Novelty(novelty, _floats(stored["novelty_limits"], 2)),
     )
-    return step
 
 
 def _floats(values: Any, *shape: int) -> np.ndarray:

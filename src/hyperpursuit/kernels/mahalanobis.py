@@ -98,6 +98,27 @@ class Distances:
         return self._made[dtype]
 
 
+class KernelSums:
+    """Σ weights[a, c]·(1 − |x − anchors[a]|/32)³² over the anchors a, for each class c."""
+
+    def __init__(self, anchors: np.ndarray, weights: np.ndarray) -> None:
+        centre, width = anchors.mean(axis=0), anchors.shape[1]
+        # The rows that fill the first block repeat an anchor, with no weight.
+        filling = [(-len(anchors) % BLOCK, 0), (0, 0)]
+        centred = np.pad(anchors - centre, filling, "edge")[None]
+        blocks = _blocks(-2 * centred, np.sum(centred**2, axis=2), 0, np.float32)
+        self._panels = Panels(np.arange(width), centre, np.ones(width), *blocks)
+        padded = np.pad(weights, filling).astype(np.float32)
+        self._weights = padded.reshape(-1, BLOCK, weights.shape[1]).swapaxes(1, 2).copy()
+
+    def __call__(self, pixels: np.ndarray) -> np.ndarray:
+        """Return float32 (pixels, classes + 1): the sums, and then the least |x − anchor|²."""
+        shape = (self._weights.shape[1] + 1,)
+        return _run(
+            pixel_loops.kernel_sums, pixels, self._panels, shape, np.float32, self._weights
+        ).T
+
+
 def _blocks(
     weights: np.ndarray, offsets: np.ndarray, extra_columns: int, dtype: type
 ) -> tuple[np.ndarray, np.ndarray]:

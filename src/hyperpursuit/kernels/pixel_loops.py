@@ -135,6 +135,55 @@ def distances(pixels: np.ndarray, start: int, stop: int, panels: Panels, out: np
                 store(out, c * out.shape[1] + first, _squared_length(panels, c, tiles, t))
 
 
+@inlined
+def _exponential(squares: Any) -> Any:
+    """Return (1 − r/32)³² of r = √squares: nearly e^−r, and positive definite in 63 dimensions."""
+    value = multiply_add(square_root(if_less(squares, 0, 0, squares)), -1 / 32, 1)
+    value = if_less(value, 0.5, 0, value)  # The powers would be slow subnormal numbers.
+    for _ in range(5):
+        value = value * value
+    return value
+
+
+@kernel
+def kernel_sums(
+    pixels: np.ndarray, start: int, stop: int, panels: Panels, weights: np.ndarray, out: np.ndarray
+) -> None:
+    """Set out[c, start:stop] to Σ weights·e^−|x̃ − a|, where each row of the map is |a|² − 2a·x̃.
+
+    `weights` is (blocks, classes, BLOCK). The last row of `out` gets the least |x̃ − a|².
+    """
+    tiles = _new_tiles(panels)
+    _, width, lanes = tiles.shape
+    sums = np.empty((len(out), lanes), tiles.dtype)
+    for p in range(start, stop, lanes):
+        first, size = min(p, stop - lanes), filled(tiles, 0)
+        _pack(pixels, first, panels, tiles, 0)
+        for j in range(width):
+            size = multiply_add(load(tiles, j * lanes), load(tiles, j * lanes), size)
+        for c in range(len(out)):
+            store(sums, c * lanes, filled(tiles, 0))
+        least = filled(tiles, np.inf)
+        for b in range(len(weights)):
+            z = _block_sums(panels, 0, b, tiles, 0, width)
+            for each in z:
+                least = if_less(each, least, each, least)
+            k0, k1 = _exponential(z[0] + size), _exponential(z[1] + size)
+            k2, k3 = _exponential(z[2] + size), _exponential(z[3] + size)
+            k4, k5 = _exponential(z[4] + size), _exponential(z[5] + size)
+            for c in range(len(out) - 1):
+                at, total = (np.uintp(b), np.uintp(c)), load(sums, c * lanes)
+                total = multiply_add(k0, weights[(*at, 0)], total)
+                total = multiply_add(k1, weights[(*at, 1)], total)
+                total = multiply_add(k2, weights[(*at, 2)], total)
+                total = multiply_add(k3, weights[(*at, 3)], total)
+                total = multiply_add(k4, weights[(*at, 4)], total)
+                store(sums, c * lanes, multiply_add(k5, weights[(*at, 5)], total))
+        store(sums, (len(out) - 1) * lanes, least + size)
+        for c in range(len(out)):
+            store(out, c * out.shape[1] + first, load(sums, c * lanes))
+
+
 @kernel
 def nearest(
     pixels: np.ndarray,

@@ -134,6 +134,8 @@ def _method_facts(method: Summary) -> Facts:
         facts += [
             ("Neighbours", "used, so objects of a pixel or two may be lost (`spatial=False`)")
         ]
+    if lone := method.get("lone_bands"):
+        facts += [("Key bands", f"{', '.join(map(str, lone))}: each alone tells classes apart")]
     if not method["validated"]:
         facts += [("Note", "The labels are too few to tune the method. Label more places.")]
     return facts

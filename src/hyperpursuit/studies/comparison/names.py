@@ -2,8 +2,10 @@
 
 AUTO, PER_PIXEL, APPLIED = "auto", "auto, no spatial", "auto, applied"
 SVM, FILTERED, FOREST = "SVM", "SVM + majority", "random forest"
-OURS, PEERS = (AUTO, APPLIED, PER_PIXEL), (SVM, FILTERED, FOREST)
-# The one part of the ablation that bears on the per-pixel map alone.
-ADOPTION = "adoption of neighbours"
+LIGHTLY_FILTERED, LDA, PROFILES = "SVM + small majority", "shrinkage LDA", "SVM on profiles"
+SVM_WALKER, LDA_WALKER = "SVM + random walker", "LDA + random walker"
+OURS, USUAL = (AUTO, APPLIED, PER_PIXEL), (SVM, FILTERED, FOREST)
+BASELINES = (*USUAL, LIGHTLY_FILTERED, LDA, SVM_WALKER, LDA_WALKER, PROFILES)
+LABELS, TRAINING = "All labels", "Training"
 # Indian Pines' cases share a group, over which the errors are averaged. Each other is its own.
 REAL = "Indian Pines"

@@ -1,6 +1,7 @@
 """Sum up the comparison: accuracies, ratios of errors, paired gains, the ablation and maps."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import ChainMap
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,29 +11,35 @@ from hyperpursuit.studies.comparison import names
 from hyperpursuit.studies.intervals import Estimate, mean_interval, summarise
 
 _DRAW = ["group", "case", "split", "seed"]
+_RATIOS = [(names.AUTO, baseline) for baseline in names.USUAL] + [
+    (names.APPLIED, names.SVM),
+    (names.PER_PIXEL, names.SVM),
+]
 
 
 def summarise_contests(
-    contests: Sequence[tuple[pd.DataFrame, Mapping[str, np.ndarray]]],
-    targets: Sequence[Mapping[str, Any]],
+    contests: Sequence[tuple[pd.DataFrame, dict[str, np.ndarray]]],
     shown_case: str,
 ) -> dict[str, pd.DataFrame]:
     """Return the tables of draws, means, ratios, gains, ablation and maps."""
     draws = pd.concat([table for table, _ in contests], ignore_index=True)
     wide = draws.pivot_table("accuracy", _DRAW, "method", sort=False)
-    main = draws[draws["method"].isin([*names.OURS, *names.PEERS])]
+    main = draws[draws["method"].isin([*names.OURS, *names.USUAL])]
     means = summarise(main, ["case", "split", "method"], "accuracy")
     means["average"] = summarise(main, ["case", "split", "method"], "average")["average"]
-    maps = next(
-        maps
-        for table, maps in contests
-        if tuple(table.loc[0, ["case", "split"]]) == (shown_case, "fields")
+    maps = ChainMap(
+        *(
+            m
+            for table, m in contests
+            if [*table.loc[0, ["case", "split"]]] == [shown_case, "fields"]
+        )
     )
-    lines = pd.concat({name: pd.DataFrame(m) for name, m in maps.items()}, names=["map", "row"])
+    shown = (names.LABELS, names.TRAINING, *names.USUAL, *names.OURS[::-1])
+    lines = pd.concat({name: pd.DataFrame(maps[name]) for name in shown}, names=["map", "row"])
     return {
         "draws": draws,
         "means": means,
-        "ratios": pd.DataFrame(_ratios(wide.loc[names.REAL], targets)),
+        "ratios": pd.DataFrame(_ratios(wide.loc[names.REAL])),
         "gains": pd.DataFrame(_gains(wide)),
         "ablation": pd.DataFrame(_ablation(wide)),
         "maps": lines.reset_index(),
@@ -51,23 +58,16 @@ def error_ratio(accuracies: pd.DataFrame, ours: str, theirs: str) -> Estimate:
     return Estimate(*np.exp(logs).tolist())
 
 
-def _ratios(real: pd.DataFrame, targets: Sequence[Mapping[str, Any]]) -> Iterator[dict[str, Any]]:
+def _ratios(real: pd.DataFrame) -> Iterator[dict[str, Any]]:
     for split, part in real.groupby("split"):
-        for target in targets:
-            ratio, limit = error_ratio(part, target["ours"], target["peer"]), target.get(split)
-            yield {
-                "split": split,
-                "ours": target["ours"],
-                "peer": target["peer"],
-                **ratio._asdict(),
-                "target": limit,
-                "outcome": limit and ("met" if ratio.value <= limit else "missed"),
-            }
+        for ours, baseline in _RATIOS:
+            ratio = error_ratio(part, ours, baseline)
+            yield {"split": split, "ours": ours, "peer": baseline, **ratio._asdict()}
 
 
 def _gains(wide: pd.DataFrame) -> Iterator[dict[str, Any]]:
     for (case, split), part in wide.groupby(["case", "split"], sort=False):
-        for other in (*names.PEERS, names.PER_PIXEL):
+        for other in (*names.USUAL, names.PER_PIXEL):
             gain = mean_interval(part[names.AUTO] - part[other])
             yield {"case": case, "split": split, "over": other, **gain._asdict()}
 
@@ -75,6 +75,5 @@ def _gains(wide: pd.DataFrame) -> Iterator[dict[str, Any]]:
 def _ablation(wide: pd.DataFrame) -> Iterator[dict[str, Any]]:
     for (group, split), part in wide.groupby(["group", "split"], sort=False):
         for method in (column for column in wide if column.startswith("without ")):
-            whole = names.PER_PIXEL if method == f"without {names.ADOPTION}" else names.AUTO
-            ratio = error_ratio(part, method, whole)
+            ratio = error_ratio(part, method, names.AUTO)
             yield {"group": group, "split": split, "method": method, **ratio._asdict()}

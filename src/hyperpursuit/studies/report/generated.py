@@ -82,7 +82,7 @@ def accuracies(evidence: Evidence) -> str:
     wide = means.assign(cell=cells).pivot_table(
         "cell", ["Split", "Case"], "method", "first", sort=False
     )
-    table = wide[[*names.OURS, *names.PEERS]].reset_index()
+    table = wide[[*names.OURS, *names.USUAL]].reset_index()
     return to_markdown(table.sort_values("Split", kind="stable"))
 
 

@@ -1,0 +1,135 @@
+"""Read, once, all that the fit needs of the scene around the labels."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from hyperpursuit.auto.ensemble import FEATURE_STEPS
+from hyperpursuit.auto.features import Features
+from hyperpursuit.auto.spatial import Edges, affinity
+from hyperpursuit.core.folds import Fold
+from hyperpursuit.core.labels import Labels, evenly
+from hyperpursuit.core.scene import Progress, Scene, Window, grouped
+from hyperpursuit.kernels.diffusion import smooth
+
+# Labels are read in groups of this side, with this margin.
+_GROUP_SIDE, _MARGIN = 256, 16
+# Scattered labels are validated in smaller crops, up to this many and this area in all.
+_CROP_SIDE, _MOST_CROPS, _MOST_CROP_PIXELS = 32, 160, 250_000
+# A pixel with this affinity to a class's labels becomes a pseudo-label: if the model uses
+# neighbours, and if it has nothing else of them.
+_PSEUDO_LABEL_ABOVE, _MOST_PSEUDO_LABELS = {True: 0.87, False: 0.75}, 600
+
+
+class Crop(NamedTuple):
+    """Planes of linear features around some of the labels that a fold holds out."""
+
+    fold: int
+    window: Window
+    held: np.ndarray
+    features: np.ndarray
+
+
+class Surroundings(NamedTuple):
+    """`pixels` and `fields` have polar features for spectra.
+
+    `fields` holds the labels and then pseudo-labels, with smoothed features if neighbours are
+    used. `sources` is the label that each of those came from.
+    """
+
+    pixels: Labels
+    fields: Labels
+    sources: np.ndarray
+    crops: list[Crop]
+
+    def subsets(self, kept: np.ndarray) -> tuple[Labels, Labels]:
+        """Return the `pixels` and `fields` of some labels. A pseudo-label goes with its source."""
+        return self.pixels.subset(kept), self.fields.subset(kept[self.sources])
+
+    def widened(self, fold: Fold) -> Fold:
+        """Return the fold as masks of `fields`. No pseudo-label is scored."""
+        return Fold(
+            fold.kept[self.sources], np.pad(fold.held, (0, len(self.fields) - len(self.pixels)))
+        )
+
+
+def look_around(
+    scene: Scene,
+    training: Labels,
+    features: Features,
+    folds: Sequence[Fold],
+    spatial: bool,
+    progress: Progress,
+) -> Surroundings:
+    spectra = np.empty((len(training), len(features.components)), np.float32)
+    sources, field_spectra = [np.arange(len(training))], [spectra.copy()]
+    wanted, crops = _plan_crops(scene, training, folds) if spatial else [], []
+    groups = list(grouped(training.rows, training.columns, _GROUP_SIDE, _GROUP_SIDE))
+    for inner, own in progress(groups, len(groups), "Fitting"):
+        window = inner.grown(_MARGIN, scene.whole)
+        planes = features.read(scene, window)
+        crops += [
+            Crop(fold, part, held, planes[:, *part.slices(window)].copy())
+            for fold, part, held in wanted
+            if held[0] in own
+        ]
+        at = training.rows[own] - window.top, training.columns[own] - window.left
+        spectra[own] = planes[:, *at].T
+        edges = Edges(planes, features.edge_weights)
+        planes[:, np.isnan(planes[0])] = 0
+        smooth(planes, edges.contrasts, FEATURE_STEPS * spatial)
+        field_spectra[0][own] = planes[:, *at].T
+        above = _PSEUDO_LABEL_ABOVE[spatial]
+        rows, columns, nearest = _pseudo_labels(training, own, window, edges.costs, above)
+        some = evenly(training.class_index[nearest], 1 + _MOST_PSEUDO_LABELS // len(groups))
+        sources.append(nearest[some])
+        field_spectra.append(planes[:, rows[some], columns[some]].T)
+    pixels = replace(training, spectra=features.polar(spectra).astype(float))
+    fields = pixels.subset(all_sources := np.concatenate(sources))
+    fields = replace(fields, spectra=features.polar(np.vstack(field_spectra)).astype(float))
+    return Surroundings(pixels, fields, all_sources, crops)
+
+
+def _plan_crops(
+    scene: Scene, training: Labels, folds: Sequence[Fold]
+) -> list[tuple[int, Window, np.ndarray]]:
+    if not folds:
+        return []
+
+    def plan(side: int) -> list[tuple[int, Window, np.ndarray]]:
+        return [
+            (place, window.grown(_MARGIN, scene.whole), held[members])
+            for place, held in enumerate(np.flatnonzero(fold.held) for fold in folds)
+            for window, members in grouped(training.rows[held], training.columns[held], side, side)
+        ]
+
+    def area(crops: list[tuple[int, Window, np.ndarray]]) -> int:
+        return sum(window.shape[0] * window.shape[1] for _, window, _ in crops)
+
+    large, small = plan(_GROUP_SIDE), plan(_CROP_SIDE)
+    if area(large) <= min(area(small), _MOST_CROP_PIXELS):
+        return large
+    count = min(len(small), _MOST_CROPS, len(small) * _MOST_CROP_PIXELS // area(small))
+    return [small[index] for index in evenly(np.zeros(len(small)), count)]
+
+
+def _pseudo_labels(
+    training: Labels, own: np.ndarray, window: Window, costs: np.ndarray, above: float
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Return where pixels lie in the fields of the labels `own`, and each one's nearest label."""
+    from scipy.ndimage import distance_transform_edt  # Slow to import.
+
+    inside, best = training.within(window), np.full(window.shape, above, np.float32)
+    sources = np.full(window.shape, -1)
+    for index in np.unique(inside.class_index):
+        near, mine = affinity(inside, index, costs), own[training.class_index[own] == index]
+        owners = np.full(window.shape, -1)
+        owners[training.rows[mine] - window.top, training.columns[mine] - window.left] = mine
+        if len(mine):
+            owners = owners[*distance_transform_edt(owners < 0, None, False, True)]
+        sources, best = np.where(near > best, owners, sources), np.maximum(best, near)
+    sources[inside.rows, inside.columns] = -1
+    rows, columns = np.nonzero(sources >= 0)
+    return rows, columns, sources[rows, columns]
