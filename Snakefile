@@ -34,7 +34,6 @@ rule all:
     default_target: True
     input:
         PAPERS.files,
-        "results/jimenez/pursuit_groups.csv",
         rules.scenes.input,
         rules.example.output,
         expand("results/notebooks/{paper}.html", paper=["haralick", "jimenez"]),

@@ -7,7 +7,7 @@ paper_scene: indian_pines # The scene whose results go to results/jimenez/.
 seeds: 20 # Draws of the training pixels, for each split.
 first_seed: 0 # The draws have the seeds first_seed, first_seed + 1, ...
 seeds_per_job: 20 # More seeds than this are split into several jobs. Lower it on a cluster.
-guard: 2 # In the `fields` split, no test pixel lies this many rows and columns from a training pixel.
+guard: 2 # The buffer of the `fields` and `within` splits, in rows and columns around each training pixel.
 n_features: 22 # Features that DA, DBFE and projection pursuit extract.
 eigenvalue_share: 0.99 # In the `reduced` panel, DBFE keeps this share of its eigenvalues' sum.
 
@@ -26,9 +26,9 @@ choices:
   completion: random # Features past a method's rank: random, largest_variance or smallest_variance.
 
 # The side studies.
-study_seeds: 8 # They use the first draws only.
+study_seeds: 8 # They use only the first draws.
 alternatives: # Each value is tried alone, with the other choices as above.
-  shrinkage: [0.01, 0.1]
+  shrinkage: [0.01, 0.1] # A modern baseline: it applies to DA and DBFE alone, and sways no verdict.
   candidates: [average, full]
   search: [hybrid]
   refine: [true]
@@ -44,8 +44,11 @@ radii:
 
 scenes: # own_scenes.yaml shows how to add yours.
   indian_pines:
+    # The cube in these files is damaged (docs/damage.md). With Purdue's own 220-band file, the
+    # workflow needs no repair: add `original: path/to/92AV3C.lan`, or name the GeoTIFF.
+    repaired: true # false runs everything on the damaged cube.
     # AVIRIS, 12 June 1992. Baumgardner, Biehl and Landgrebe, doi:10.4231/R7RX991C, CC BY 3.0.
-    files: # NumPy files. With `package`, the path is inside that installed package.
+    files: # With `package`, the path is inside that installed package.
       cube:
         package: tensorly
         path: datasets/data/Indian_pines_corrected.npy
@@ -72,7 +75,7 @@ scenes: # own_scenes.yaml shows how to add yours.
       training_sizes: [15, 26, 45, 100, 210, 280] # Pixels a class, in the study of size.
     experiment2: # Table 2 and Fig 19.
       # Test fields are boxes: top, bottom, left, right, counted from 1. In Purdue's original
-      # label map these fields hold exactly the paper's test counts.
+      # label map these fields hold exactly the paper's test counts. They add the split `within`.
       classes:
         - { label: 2, name: Corn-notill, train: 52, test: 620, test_fields: [[31, 53, 27, 71]] }
         - { label: 10, name: Soybean-notill, train: 44, test: 737, test_fields: [[30, 72, 74, 94]] }

@@ -19,3 +19,5 @@ scenes:
     # class_field: landcover       # The field of the shapes that holds their class.
     # layer: survey                # The labels' layer or array, in a file with several.
     # variable: reflectance        # The cube's array, in a file with several.
+    # As for `hyperpursuit classify` (docs/formats.md): nodata, mask, band_axis, unlabelled, crs
+    # and encoding.

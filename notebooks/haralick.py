@@ -107,7 +107,7 @@ pd.read_csv(RESULTS / "haralick/table2.csv")[
 # %%
 claims = pd.read_csv(RESULTS / "claims.csv")
 for row in claims[claims["paper"].str.startswith("Haralick")].itertuples():
-    print(f"{row.verdict:<11}{row.claim}")
+    print(f"{row.verdict:<19}{row.claim}")
 
 # %% [markdown]
 # Compare the figure below with the table of dimensions above: which forms lose real accuracy as

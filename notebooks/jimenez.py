@@ -146,11 +146,14 @@ claims.filter(regex="^fig.*-ml-", axis=0)[["value", "low", "high", "verdict"]].r
 Image(RESULTS / "jimenez/training_size.png", width=800)
 
 # %% [markdown]
-# Always look at the data. One byte value is missing from this cube, which points to damage in
-# transfer. The report shows how much that changes the comparison.
+# Always look at the data. The public copies of this cube were damaged in transfer, and
+# `load_indian_pines()` repairs them. Here is the paper's Fig 18 with the repair, and without.
 
 # %%
-Image(RESULTS / "jimenez/damage.png", width=800)
+Image(RESULTS / "jimenez/fig18.png", width=800)
+
+# %%
+Image(RESULTS / "jimenez/fig18_damaged.png", width=800)
 
 # %% [markdown]
 # ## Try it
@@ -158,5 +161,5 @@ Image(RESULTS / "jimenez/damage.png", width=800)
 # 1. Train on 25 and then 100 pixels a class. Why is DA better at both than at 50?
 # 2. Switch to `candidates="full"`, and print `projection_index_`. What happens to the index, and
 #    what to the test accuracy?
-# 3. Start from `hyperpursuit.repair.repair(scene)`. Which chain gains most?
+# 3. Start from `load_indian_pines(repaired=False)`. Which chain loses most?
 # 4. Use `GaussianClassifier(threshold=0.02)`. What share of the test pixels does each chain reject?

@@ -66,8 +66,10 @@ def test_numbers_typed_as_text_are_read_as_numbers(config):
 
 
 def test_a_choice_refits_only_the_chains_that_it_changes(config):
-    plan = Plan(config)
-    assert plan.source(1, "direct", "search=hybrid") == "fixed"
-    assert plan.source(1, "pursuit", "search=hybrid") == "search=hybrid"
-    assert plan.source(1, "direct", "completion=largest_variance") == "completion=largest_variance"
-    assert plan.source(2, "direct", "completion=largest_variance") == "fixed"
+    runs = Plan(config).runs("indian_pines")
+    assert "experiment1/search=hybrid/pursuit" in runs
+    assert "experiment1/search=hybrid/direct" not in runs
+    assert "experiment1/completion=largest_variance/direct" in runs
+    assert "experiment2/completion=largest_variance/direct" not in runs
+    assert "experiment2/shrinkage=0.1/direct" in runs
+    assert "experiment2/shrinkage=0.1/pursuit" not in runs

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 import yaml
 from conftest import ROOT
+from snakemake.utils import update_config
 
 from hyperpursuit.core.presets import METHODS
 from hyperpursuit.studies.runner.config import validate
@@ -83,7 +84,7 @@ def test_the_configs_shown_are_valid(config):
     shown = [yaml.safe_load(block) for page in PAGES for block in blocks(page, "yaml")]
     assert shown
     for overlay in shown:
-        config["scenes"] |= overlay["scenes"]
+        update_config(config, overlay)
         validate(config, ROOT / "workflow/config.schema.yaml")
 
 

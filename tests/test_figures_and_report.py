@@ -7,6 +7,9 @@ import pandas as pd
 import pytest
 import yaml
 from conftest import ROOT
+from matplotlib.colors import to_hex
+from matplotlib.legend import Legend
+from matplotlib.lines import Line2D
 from matplotlib.text import Text
 from playwright.sync_api import sync_playwright
 
@@ -92,7 +95,7 @@ def assert_works_offline(file):
             == 0
         )
         assert page.locator("math").count() > 50
-        assert not re.search(r"\$|\\frac|:::|\bnan\b|\| ", page.inner_text("main"))
+        assert not re.search(r"\$|\\frac|:::|\bnan\b|\| |\\|\]\(", page.inner_text("main"))
         for width in (1280, 360):
             page.set_viewport_size({"width": width, "height": 800})
             assert page.evaluate("document.documentElement.scrollWidth") <= width
@@ -104,20 +107,44 @@ def test_all_19_figures_exist_with_nothing_clipped_or_overlapping(drawn):
     assert {key: faults for key, (_, faults) in drawn.items() if faults} == {}
 
 
-def test_the_report_shows_every_output_once_and_verdicts_first(references, drawn):
+def test_the_report_shows_every_output_once_and_the_summary_first(references, drawn):
     page = report_from(references, drawn)
     assert sorted(re.findall(r'<figure id="(.*?)"', page)) == sorted(CATALOGUE)
-    assert page.index('id="verdicts"') < page.index("<figure")
+    assert page.index('id="summary"') < page.index("<figure")
+    parts = ["summary", "methods", "haralick/table1", *(f"jimenez/fig{n:02}" for n in range(1, 20))]
+    parts += ["jimenez/fig18_damaged", "side-studies", "the-full-ledger"]
+    assert parts == sorted(parts, key=lambda part: page.index(f'id="{part}"'))
     assert all(page.count(f'<details id="{id}"') == 1 for id in references["claims"]["id"])
 
 
 def test_the_reports_prose_follows_the_numbers(references, drawn):
-    conclusion = "the damage is enough to reverse"
+    conclusion, claims = "in fact farther from normal", references["claims"].copy()
     assert conclusion in report_from(references, drawn)
-    failed = references["jimenez/repaired_comparisons"].assign(outcome="fails", difference=-0.777)
-    page = report_from(references | {"jimenez/repaired_comparisons": failed}, drawn)
+    normal = claims["id"].str.contains("da-normal")
+    claims.loc[normal, ["value", "low", "high", "verdict"]] = 0.777, 0.7, 0.8, "reproduced"
+    page = report_from(references | {"claims": claims}, drawn)
     assert conclusion not in page
-    assert "−77.7" in page
+    assert "−0.777" in page
+    assert 'nearly normal,\n<a href="#fig18-da-normal-fields">holds' in page
+
+
+def test_a_class_has_one_colour_in_every_figure(references):
+    def colour(plot, *names):
+        figure = library_function(f"jimenez.{plot}")(*(references[f"jimenez/{n}"] for n in names))
+        key = next(key for key in figure.findobj(Legend) if key.get_texts())
+        handle = key.legend_handles[
+            [text.get_text() for text in key.get_texts()].index("Soybean-min")
+        ]
+        return to_hex(handle.get_color() if isinstance(handle, Line2D) else handle.get_edgecolor())
+
+    colours = {
+        colour("theory_plots.histograms", "fig08"),
+        colour("theory_plots.histograms", "fig10"),
+        colour("scene_plots.class_maps", "fig18_maps", "table1"),
+        colour("scene_plots.class_maps", "fig19_maps", "table2"),
+        colour("side_plots.band_groups", "band_groups"),
+    }
+    assert len(colours) == 1
 
 
 @pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed")

@@ -37,7 +37,7 @@ def test_splits_have_the_papers_counts_and_keep_their_distance(number, config, s
         assert found == [plan.train for plan in draws.plans]
         assert len(np.unique(train)) == len(train)
         nearest = cdist(*(np.column_stack(np.divmod(p, 145)) for p in (train, test)), "chebyshev")
-        assert nearest.min() == (3 if name == "fields" else 1)
+        assert nearest.min() == (1 if name == "random" else 3)
 
 
 def test_experiment_2_is_tested_on_the_papers_fields(config, scene):

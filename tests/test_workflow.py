@@ -109,7 +109,7 @@ def project(tmp_path_factory, scene):
 
 def test_a_killed_run_resumes_and_a_second_run_does_nothing(project):
     assert "Nothing to be done" in project.run(*TARGETS)
-    assert len(read(project.work / "results/scenes/thin/fig19.csv")) == 2 * 2 * 2 * 4
+    assert len(read(project.work / "results/scenes/thin/fig19.csv")) == 3 * 2 * 2 * 4
     assert (project.work / "results/scenes/thin/fig19.pdf").read_bytes().startswith(b"%PDF")
     assert r"Corn \{a\} \& 5\% \$x\$ & 52" in read(project.work / TARGETS[1])
     assert [path.name for path in (project.root / "results").iterdir()] == ["expected"]
@@ -186,6 +186,16 @@ def test_a_scene_named_with_its_labels_gets_the_comparison(project, scene, tmp_p
         "scenes", "--configfile", tmp_path / "mine.yaml", succeeds=False, **options
     )
     assert "labels.tif does not exist" in output
+
+
+def test_a_whole_config_of_0_2_0_plans_every_target_on_the_repaired_cube(project, tmp_path):
+    stored, options = ROOT / "tests/stored/config-0.2.0.yaml", {"work": tmp_path, "overlay": False}
+    planned = project.run("all", "comparison", "check", "-n", "--configfile", stored, **options)
+    assert "results/jimenez/fig18_damaged.png" in planned
+    project.run("results/jimenez/setting.csv", "--configfile", stored, **options)
+    table = read(tmp_path / "results/jimenez/setting.csv")
+    assert set(table["cube"]) == {"Indian Pines, repaired cube"}
+    assert table["split"].tolist() == ["fields", "random", "within", "fields", "random"]
 
 
 def test_a_misspelt_key_stops_the_run_by_name(project):

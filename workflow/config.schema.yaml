@@ -28,7 +28,7 @@ $defs:
     required: [path, sha256]
     properties:
       package: { type: string, pattern: '^\w+$', description: the name of a top-level package }
-      path: { type: string, pattern: '\.npy$', description: a NumPy .npy file }
+      path: { $ref: "#/$defs/text" }
       sha256: { type: string, pattern: "^[0-9a-f]{64}$", description: 64 lower-case hex digits }
   experiment:
     type: object
@@ -133,6 +133,8 @@ properties:
             properties:
               cube: { $ref: "#/$defs/file" }
               labels: { $ref: "#/$defs/file" }
+          repaired: { type: boolean }
+          original: { $ref: "#/$defs/text" }
           projected_classes:
             type: array
             minItems: 2
@@ -155,6 +157,12 @@ properties:
           labels: { $ref: "#/$defs/text" }
           variable: { $ref: "#/$defs/text" }
           layer: { $ref: "#/$defs/text" }
+          nodata: { type: [number, string] }
+          mask: { $ref: "#/$defs/text" }
+          band_axis: { type: [integer, string] }
+          unlabelled: { type: [number, string, array], items: { type: number } }
+          crs: { type: [integer, string] }
+          encoding: { $ref: "#/$defs/text" }
           class_field: { $ref: "#/$defs/text" }
           train: { type: integer, minimum: 3, maximum: 100000 }
           classes: { type: array, items: { type: integer, minimum: 0 }, minItems: 2, uniqueItems: true }

@@ -3,6 +3,7 @@
 #
 #   plot           its function under hyperpursuit.studies; without one, the entry is a table
 #   data           the CSV files that it shows, if not just the one of its own name
+#   also           further CSV files, which are built and checked along with it
 #   headings       a table's columns and their titles
 #   math           those columns that hold LaTeX
 #   number_format  the format of a table's floats
@@ -16,12 +17,16 @@ phrases:
   illustration: >-
     The paper's parameters are lost. Ours were chosen to fit its text, so they illustrate the claim
     and cannot confirm it.
-  histograms: >-
-    Each panel shows the projection of median normality, standardised, with the normal curve. KS is
-    the mean Kolmogorov–Smirnov distance from normal over {projections[directions]} random directions.
-  retained: Kept is the mean share of the classes' Bhattacharyya distance that survives the projection.
+  one_class: >-
+    The points are projected from d dimensions on {projections[directions]} random lines, and the
+    line of median normality is shown. KS is the mean Kolmogorov–Smirnov distance from the best
+    normal; the second number is that from the best mixture of two normals.
+  two_classes: >-
+    The first panels show the median of {projections[directions]} random lines through d dimensions,
+    and the last the best line, Fisher's discriminant. Separation is the classes' mean Bhattacharyya
+    distance on the line.
   maps: >-
-    First seed, fields split. The whole scene is classified, land of other classes included. White
+    First seed of the leading split. The whole scene is classified, land of other classes included. White
     is rejected, or unused in the top row.
 
 haralick:
@@ -98,12 +103,12 @@ haralick:
   errata: &errata
     title: Errata
     caption: >-
-      Each erratum with a worked example. The reference is computed without either formula. We have
-      only OCR text of the paper: the last column is our judgement of whether damage to the scan,
-      not the authors, could be the cause.
+      Each row with a worked example, whose reference is computed without either formula. An error
+      is the paper's own; scan means that our scanned text may be at fault; a condition is one that
+      the paper leaves unsaid; and a remark finds no fault.
     headings:
-      { id: "No.", topic: Where, as_printed: As printed, as_corrected: Corrected, example: Example,
-        printed: Printed value, corrected: Corrected value, reference: Reference, ocr: OCR damage }
+      { id: "No.", kind: Kind, where: Where, as_printed: As printed, as_corrected: Our version,
+        example: Example, printed: Printed value, corrected: Our value, reference: Reference }
     math: [as_printed, as_corrected]
 
 jimenez:
@@ -141,13 +146,13 @@ jimenez:
   fig07:
     title: Fig 7. Random projections of a uniform class
     plot: jimenez.theory_plots.histograms
-    caption: "{histograms}"
+    caption: "{one_class}"
   fig09:
     title: Fig 9. Random projections of two normal classes
     plot: jimenez.theory_plots.histograms
     caption: >-
       The means lie {projections[class_gap]} standard deviations apart, in the first dimension
-      only; that choice is ours. {histograms} {retained}
+      only; that choice is ours. {two_classes}
   fig11:
     title: Fig 11. Three classifiers in simulation 1
     plot: jimenez.theory_plots.accuracies
@@ -160,7 +165,7 @@ jimenez:
   fig12:
     title: Fig 12. Bhattacharyya terms in simulation 1
     plot: jimenez.theory_plots.terms
-    caption: Lines are exact. Dots are the mean estimates from the training points of Fig 11.
+    caption: Dots are the mean estimates from the training points of Fig 11.
   fig13:
     title: Fig 13. Ratio of the terms in simulation 1
     plot: jimenez.theory_plots.ratio
@@ -177,7 +182,7 @@ jimenez:
   fig15:
     title: Fig 15. Bhattacharyya terms in simulation 2
     plot: jimenez.theory_plots.terms
-    caption: Lines are exact. Dots are the mean estimates from the training points of Fig 14.
+    caption: Dots are the mean estimates from the training points of Fig 14.
   fig16:
     title: Fig 16. Ratio of the terms in simulation 2
     plot: jimenez.theory_plots.ratio
@@ -193,43 +198,32 @@ jimenez:
     plot: jimenez.theory_plots.processing_chain
     data: []
     caption: A schematic, redrawn from the paper's text. Every stage learns from the labelled pixels.
-  damage:
-    title: A byte is missing from the cube
-    plot: jimenez.scene_plots.damage
-    caption: >-
-      How often each byte occurs in the cube's 16-bit values. Byte 13, the carriage return, never
-      does, and byte 10, the line feed, stands in for it. The repair restores high bytes only.
-  fig18_repaired:
-    title: Fig 18 on the repaired cube
+  fig18_damaged:
+    title: Fig 18 on the damaged cube
     counts_pixels: true
-    plot: jimenez.scene_plots.by_classifier
-    caption: The same pixels, seeds and choices as Fig 18. The repair is ours. {intervals}
-  fig19_repaired:
-    title: Fig 19 on the repaired cube
+    plot: jimenez.scene_plots.fig18_damaged
+    data: [fig18_damaged, setting]
+    also: [damaged_comparisons]
+    caption: The same pixels, seeds and choices as Fig 18. {intervals}
+  fig19_damaged:
+    title: Fig 19 on the damaged cube
     counts_pixels: true
-    plot: jimenez.scene_plots.by_classifier
-    caption: The same pixels, seeds and choices as Fig 19. The repair is ours. {intervals}
-  repaired_comparisons:
-    title: The comparisons on the repaired cube
-    counts_pixels: true
-    caption: >-
-      Differences in test accuracy, paired over {seeds} seeds, with 95% intervals. A comparison
-      holds if the whole interval lies above the margin.
-    number_format: .3f
-    headings:
-      { classes: Classes, quantity: Comparison, split: Split, kept: Kept, difference: Difference,
-        low: Low, high: High, margin: Margin, outcome: Outcome }
+    plot: jimenez.scene_plots.fig19_damaged
+    data: [fig19_damaged, setting]
+    caption: The same pixels, seeds and choices as Fig 19. {intervals}
 
 # Built for every scene.
 scene:
   fig08:
     title: Fig 8. Random projections of one real class
     plot: jimenez.theory_plots.histograms
-    caption: Each projection draws its bands at random. {histograms}
+    caption: Each projection draws its bands at random. {one_class}
   fig10:
     title: Fig 10. Random projections of two real classes
     plot: jimenez.theory_plots.histograms
-    caption: As Fig 8, for two classes together. {retained}
+    caption: >-
+      At d = 1 the line is the single band that best separates the two classes; higher d add bands
+      at random. {two_classes}
   hughes:
     title: The Hughes effect
     counts_pixels: true
@@ -240,27 +234,31 @@ scene:
   table1:
     title: Table 1. Classes and samples of Experiment 1
     caption: >-
-      The paper's counts beside ours. In the fields split, the guard around the training patches can
+      The paper's counts beside ours. In the fields split, the buffer around the training patches can
       leave a class short of test pixels; the range is over {seeds} seeds.
-    headings: &counts
+    headings:
       { class: Class, train_paper: "Training, paper", train_used: "Training, here",
-        test_paper: "Test, paper", test_random: "Test, random", test_fields_min: "Test, fields: least",
-        test_fields_max: "Test, fields: most" }
+        test_paper: "Test, paper", test_fields_min: "Test, fields: least",
+        test_fields_max: "Test, fields: most", test_random: "Test, random" }
   table2:
     title: Table 2. Classes and samples of Experiment 2
     caption: >-
-      The fields split tests on whole fields. A class with no other field, as Corn in Indian Pines,
-      trains inside its test field, and loses those pixels and their guard from the test set.
-    headings: *counts
+      The within and fields splits test on the paper's own fields. Training pixels inside those, and
+      their buffer, leave the test set. Corn has no other field, so it trains there in both splits.
+    headings:
+      { class: Class, train_paper: "Training, paper", train_used: "Training, here",
+        test_paper: "Test, paper", test_within_min: "Test, within: least",
+        test_within_max: "Test, within: most", test_fields_min: "Test, fields: least",
+        test_fields_max: "Test, fields: most", test_random: "Test, random" }
   fig18:
     title: Fig 18. Accuracy in Experiment 1
     counts_pixels: true
-    plot: jimenez.scene_plots.by_classifier
+    plot: jimenez.scene_plots.fig18
+    data: [fig18, setting]
     caption: >-
-      Left, {n_features} features as printed: the second stage is then an invertible map, so PPDB
-      and PPDA both equal projection pursuit alone. Right, DA keeps one fewer than the classes, and
-      DB keeps a share of {eigenvalue_share} of its eigenvalues' sum, in at most
-      {n_features} features. Rejected pixels count as errors. {intervals}
+      Left, {n_features} features, as in the paper. The step after projection pursuit then discards
+      nothing, so PPDB and PPDA are the same classifier. Right, our addition: each method keeps only
+      its informative features. Rejected pixels count as errors. {intervals}
   fig18_maps:
     title: Class maps of Experiment 1
     plot: jimenez.scene_plots.class_maps
@@ -269,10 +267,12 @@ scene:
   fig19:
     title: Fig 19. Accuracy in Experiment 2
     counts_pixels: true
-    plot: jimenez.scene_plots.by_classifier
+    plot: jimenez.scene_plots.fig19
+    data: [fig19, setting]
     caption: >-
-      Both chains end in one feature fewer than the classes. Rejected pixels count as errors.
-      {intervals}
+      The within split is our best reading of the paper, and the fields split tests transfer to
+      other fields. Both chains end in one feature fewer than there are classes. Rejected pixels
+      count as errors. {intervals}
   fig19_maps:
     title: Class maps of Experiment 2
     plot: jimenez.scene_plots.class_maps
@@ -282,62 +282,69 @@ scene:
   training_size:
     title: Accuracy against training size
     counts_pixels: true
-    plot: jimenez.scene_plots.training_size
+    plot: jimenez.side_plots.training_size
     caption: >-
       ML on the reduced features, with equally many training pixels in each class. DB needs more
-      pixels a class than there are bands. DA shrunk has a shrinkage of {control_shrinkage}
+      pixels per class than there are bands. DA shrunk has a shrinkage of {control_shrinkage}
       to the diagonal. The lower rows are differences, paired over seeds. Test pixels
       change with the training size. {study_bands}
+  normality:
+    title: How nearly normal the classes are
+    plot: jimenez.side_plots.normality
+    caption: >-
+      The Kolmogorov–Smirnov distance between the Mahalanobis radii of a class's test pixels and
+      those of a normal class, averaged over the classes. Lower is more normal. The radii are measured
+      from the test pixels' own mean and covariance, so only the class's shape counts. {intervals}
   choices:
     title: The comparisons under other choices
     counts_pixels: true
-    plot: jimenez.scene_plots.comparisons
+    plot: jimenez.side_plots.choices
     caption: >-
-      Each row changes one choice. A comparison holds where its 95% interval lies right of the
-      dashed line, and fails where it lies left of it. The fixed row has {seeds} seeds and the
-      others {study_seeds}. Open markers are the reduced panel of Fig 18.
-      Experiment 2 needs no completion.
+      Each row changes one choice. A claim holds where its 95% interval lies right of the dashed
+      line, and fails where it lies left of it. The main run has {seeds} seeds, and the others
+      {study_seeds}. Experiment 2 needs no completion. The CSV file has every claim.
   index_accuracy:
     title: Projection index against test accuracy
     counts_pixels: true
-    plot: jimenez.scene_plots.index_accuracy
+    plot: jimenez.side_plots.index_accuracy
+    also: [pursuit_groups]
     caption: >-
       The index is the least Bhattacharyya distance on the training pixels; the accuracy is PPDA's,
       reduced, under ML. Small dots are seeds, and large markers their means with 95% intervals.
       Where the index rises and the accuracy falls, the search overfits.
   band_groups:
     title: The band groups that projection pursuit picks
-    plot: jimenez.scene_plots.band_groups
+    plot: jimenez.side_plots.band_groups
     caption: >-
-      Mean training spectra of the first seed of the fields split, over its groups in alternate
+      Mean training spectra of the first seed of the leading split, over its groups in alternate
       shades. Below, the weights within those groups, and the share of all {seeds} seeds that cut
       after each band.
   per_class:
     title: Accuracy of each class
     counts_pixels: true
-    plot: jimenez.scene_plots.per_class
+    plot: jimenez.side_plots.per_class
     caption: The share of each class's test pixels that ML gets right, on reduced features. {intervals}
   kappa:
     title: Kappa
     counts_pixels: true
-    plot: jimenez.scene_plots.kappa
+    plot: jimenez.side_plots.kappa
     caption: Cohen's kappa on reduced features, with rejected pixels as errors. {intervals}
   confusion1:
     title: Confusion matrices of Experiment 1
     counts_pixels: true
-    plot: jimenez.scene_plots.confusions
+    plot: jimenez.side_plots.confusions
     caption: &confusions >-
       Percent of each true class (rows) given to each class (columns, in the same order), by ML on
       reduced features. Means over {seeds} seeds; a blank cell rounds to zero.
   confusion2:
     title: Confusion matrices of Experiment 2
     counts_pixels: true
-    plot: jimenez.scene_plots.confusions
+    plot: jimenez.side_plots.confusions
     caption: *confusions
   rejected:
     title: What the threshold really rejects
     counts_pixels: true
-    plot: jimenez.scene_plots.rejections
+    plot: jimenez.side_plots.rejections
     caption: >-
       The share of test pixels that the threshold rejects. Black ticks show what
       exactly normal classes would lose to ML's threshold, only because their means and covariances
@@ -345,7 +352,7 @@ scene:
   radii:
     title: Mahalanobis radii of real classes
     counts_pixels: true
-    plot: jimenez.scene_plots.radii
+    plot: jimenez.side_plots.radii
     caption: >-
       The share of a class's test pixels beyond each radius, in Experiment 1's projection pursuit
       features, against three laws. The estimated normal allows for the error in the mean and
@@ -361,7 +368,7 @@ scene:
   class_pairs:
     title: Haralick's accuracies on real class pairs
     counts_pixels: true
-    plot: jimenez.scene_plots.class_pairs
+    plot: jimenez.side_plots.class_pairs
     caption: >-
       For each pair of classes, in the features of projection pursuit: the normal form's bound and
       exact accuracy, from the training pixels, and the accuracy of the same linear rule on the test

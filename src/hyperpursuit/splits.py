@@ -72,13 +72,17 @@ def random_split(labels: np.ndarray, plans: Sequence[ClassPlan], rng: np.random.
 
 
 def field_split(
-    labels: np.ndarray, plans: Sequence[ClassPlan], rng: np.random.Generator, guard: int = 2
+    labels: np.ndarray,
+    plans: Sequence[ClassPlan],
+    rng: np.random.Generator,
+    guard: int = 2,
+    within: bool = False,
 ) -> Split:
     """Train on compact patches, and test over `guard` rows or columns from any of them.
 
     A class with `test_fields` is tested on the whole of those and trained elsewhere, unless
-    it has no other pixels. Any other class is tested on up to `test` pixels drawn at random.
-    Training and test pixels can still share a field.
+    it has no other pixels; with `within`, it trains inside them. Any other class is tested on up
+    to `test` pixels drawn at random. Training and test pixels can still share a field.
 
     Parameters
     ----------
@@ -87,6 +91,8 @@ def field_split(
     rng : numpy.random.Generator
     guard : int
         The width of the buffer around the training pixels.
+    within : bool
+        Whether a class with `test_fields` trains inside them.
 
     Returns
     -------
@@ -102,9 +108,9 @@ def field_split(
     for plan in plans:
         members = labels == plan.label
         reserved = _fields_in_boxes(members, plan)
-        elsewhere = members & ~reserved
+        wanted = reserved if within else members & ~reserved
         count = plan.patches or (4 if members.sum() >= 100 else 1)
-        train.append(_patches(elsewhere if elsewhere.any() else members, plan, count, rng))
+        train.append(_patches(wanted if wanted.any() else members, plan, count, rng))
         pools.append(reserved if plan.test_fields else members)
     trained = np.zeros(labels.shape, bool)
     trained.flat[np.concatenate(train)] = True

@@ -14,7 +14,7 @@ rule timings:
     log:
         "logs/benchmark.log",
     conda:
-        "../../environment.yml"
+        "../envs/jobs.yaml"
     threads: workflow.cores
     resources:
         mem_mb=16_000,

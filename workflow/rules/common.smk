@@ -3,7 +3,7 @@ import sys
 from functools import partial
 
 from hyperpursuit.errors import InputError
-from hyperpursuit.studies.jimenez.plan import EXPERIMENTS, FIXED, REPAIRED, Plan
+from hyperpursuit.studies.jimenez.plan import DAMAGED, EXPERIMENTS, FIXED, Plan
 from hyperpursuit.studies.runner.calls import (
     content_digests,
     describe_call,
@@ -11,7 +11,7 @@ from hyperpursuit.studies.runner.calls import (
 )
 from hyperpursuit.studies.runner.catalogue import load_catalogue
 from hyperpursuit.studies.runner.config import validate
-from hyperpursuit.studies.runner.run import lock_folder, provenance, quote_python
+from hyperpursuit.studies.runner.run import lock_folder, prepare_jobs, provenance
 
 
 def or_stop(function, *arguments):
@@ -23,7 +23,7 @@ def or_stop(function, *arguments):
 
 
 or_stop(validate, config, ROOT / "workflow" / "config.schema.yaml")
-quote_python()
+prepare_jobs(ROOT)
 
 PLAN = Plan(config)
 CATALOGUE = load_catalogue(ROOT / "workflow" / "outputs.yaml", config)
@@ -36,7 +36,7 @@ call = partial(describe_call, ROOT / "scripts" / "compute.py")
 
 
 def pick(section, *keys):
-    return {key: section[key] for key in keys}
+    return {key: section[key] for key in keys if key in section}
 
 
 def one_of(names):
@@ -54,6 +54,17 @@ def cached(names):
         path(w, found) if isinstance(found, str) else [path(w, name) for name in found]
     )
     return lambda w: paths(w, names(w) if callable(names) else names)
+
+
+def each_run(stage, **which):
+    """An input function for the "fits" or the "scores" of the runs that `PLAN.runs` lists."""
+    return cached(
+        lambda w: [f"{run}_{stage}" for run in PLAN.runs(scene_of(w), **which)]
+    )
+
+
+def run_names(**which):
+    return lambda w: {"runs": list(PLAN.runs(scene_of(w), **which).values())}
 
 
 def shown(path):

@@ -31,7 +31,7 @@ use rule job as fit with:
         call=call(
             "jimenez.fits.fit",
             lambda w: PLAN.fit(w.experiment, w.family, w.choice, w.scene)
-            | {"seeds": PLAN.seeds_of(w.choice)},
+            | PLAN.draws_of(w.choice),
         ),
 
 
@@ -63,7 +63,7 @@ use rule job as join_batches with:
     log:
         "logs/{scene}/experiment{experiment}/{choice}/{family}_{stage}.log",
     wildcard_constraints:
-        choice=one_of(filter(PLAN.batch_names, [FIXED, REPAIRED])),
+        choice=one_of(filter(PLAN.batch_names, [FIXED, DAMAGED])),
         stage="fits|scores",
     params:
         call=call("jimenez.comparisons.join_batches"),
@@ -82,7 +82,27 @@ use rule job as sample_counts with:
     log:
         "logs/{folder}/table{experiment}.log",
     params:
-        call=call("jimenez.comparisons.sample_counts"),
+        call=call("jimenez.draws.sample_counts"),
+
+
+# Name the cube, and find each split's largest class.
+use rule job as setting with:
+    input:
+        scene=cached("scene"),
+        distributed=cached("distributed"),
+        draws=cached(["experiment1/draws", "experiment2/draws"]),
+    output:
+        "results/{folder}/setting.csv",
+    log:
+        "logs/{folder}/setting.log",
+    params:
+        call=call(
+            "jimenez.scenes.setting",
+            lambda w: {
+                "title": scene_of(w).replace("_", " ").title(),
+                "original": "original" in config["scenes"][scene_of(w)],
+            },
+        ),
 
 
 # List the accuracies of Experiment 1.
@@ -202,78 +222,4 @@ use rule job as jimenez_errata with:
             "jimenez.errata.errata",
             n_features=config["n_features"],
             seed=config["errata_seed"],
-        ),
-
-
-# Restore the cube's damaged bytes, without using any label.
-use rule job as repair with:
-    input:
-        scene=cached("scene"),
-    output:
-        "results/cache/{scene}/repaired.pickle",
-    log:
-        "logs/{scene}/repair.log",
-    priority: 1
-    params:
-        call=call("jimenez.scenes.repaired_scene"),
-
-
-use rule job as fig18_repaired with:
-    input:
-        scores=cached(
-            [
-                "experiment1/repaired/direct_scores",
-                "experiment1/repaired/pursuit_scores",
-            ]
-        ),
-    output:
-        "results/{folder}/fig18_repaired.csv",
-    log:
-        "logs/{folder}/fig18_repaired.log",
-    params:
-        call=call("jimenez.comparisons.accuracies"),
-
-
-use rule job as fig19_repaired with:
-    input:
-        scores=cached(
-            [
-                "experiment2/repaired/direct_scores",
-                "experiment2/repaired/pursuit_scores",
-            ]
-        ),
-    output:
-        "results/{folder}/fig19_repaired.csv",
-    log:
-        "logs/{folder}/fig19_repaired.log",
-    params:
-        call=call("jimenez.comparisons.accuracies"),
-
-
-# Judge the paper's comparisons on the repaired cube.
-use rule job as repaired_comparisons with:
-    input:
-        direct=cached(
-            [
-                "experiment1/repaired/direct_scores",
-                "experiment2/repaired/direct_scores",
-            ]
-        ),
-        pursuit=cached(
-            [
-                "experiment1/repaired/pursuit_scores",
-                "experiment2/repaired/pursuit_scores",
-            ]
-        ),
-    output:
-        "results/{folder}/repaired_comparisons.csv",
-    log:
-        "logs/{folder}/repaired_comparisons.log",
-    params:
-        call=call(
-            "jimenez.comparisons.comparisons_by_choice",
-            lambda w: {
-                "runs": [PLAN.run(scene_of(w), n, REPAIRED) for n in EXPERIMENTS]
-            },
-            **pick(config["claims"], "substantial_gain"),
         ),

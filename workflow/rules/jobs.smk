@@ -7,7 +7,7 @@ rule job:
     log:
         "logs/job.log",
     conda:
-        "../../environment.yml"
+        "../envs/jobs.yaml"
     resources:
         mem_mb=lambda w, input: 1000
         + int(8 * input.size_mb) * (scene_of(w) in PLAN.own_scenes),
@@ -30,7 +30,7 @@ rule plot:
     group:
         "tiny"
     conda:
-        "../../environment.yml"
+        "../envs/jobs.yaml"
     resources:
         mem_mb=1000,
         runtime=2,

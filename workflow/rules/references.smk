@@ -3,18 +3,17 @@
 
 CHECKED = [
     *CATALOGUE.within("haralick", "jimenez", "comparison").tables,
-    "results/jimenez/pursuit_groups.csv",
     "results/claims.csv",
 ]
 # In these tables one pixel can tip on rounding.
-COUNTING_PIXELS = [key for key in CATALOGUE if CATALOGUE[key].counts_pixels] + [
-    "claims",
-    "comparison/draws",
+COUNTING_PIXELS = ["claims"] + [
+    key
+    for output in CATALOGUE.values()
+    if output.counts_pixels
+    for key in [*output.data, *output.also]
 ]
 DOC_FIGURES = [
-    "jimenez/fig18",
-    "jimenez/fig18_repaired",
-    "jimenez/training_size",
+    "jimenez/fig19",
     "comparison/maps",
     "comparison/ablation",
 ]

@@ -22,10 +22,11 @@ use rule job as example with:
         ),
 
 
-# Read a scene whose classes the config lists, and verify its checksums.
+# Read a scene whose classes the config lists, verify its checksums, and repair any damage.
 use rule job as scene with:
     output:
-        "results/cache/{scene}/scene.pickle",
+        scene="results/cache/{scene}/scene.pickle",
+        distributed="results/cache/{scene}/distributed.pickle",
     log:
         "logs/{scene}/scene.log",
     wildcard_constraints:
@@ -33,7 +34,7 @@ use rule job as scene with:
     params:
         call=call(
             "jimenez.scenes.listed_scene",
-            lambda w: pick(config["scenes"][w.scene], "files"),
+            lambda w: pick(config["scenes"][w.scene], "files", "repaired", "original"),
         ),
         content=lambda w: content_digests(*PLAN.user_files(w.scene)),
 
@@ -72,9 +73,4 @@ rule scenes:
             f"results/{folder}/report.html"
             for folder in PLAN.folders
             if folder != "jimenez"
-        ],
-        [
-            f"results/{folder}/pursuit_groups.csv"
-            for folder, scene in PLAN.folders.items()
-            if folder != "jimenez" and scene not in PLAN.own_scenes
         ],

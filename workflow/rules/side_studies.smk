@@ -42,11 +42,25 @@ use rule job as training_size with:
         call=call("jimenez.comparisons.gather"),
 
 
-# Judge the paper's comparisons under each alternative choice.
+# Measure how nearly normal the classes are in each chain's features.
+use rule job as normality with:
+    input:
+        scene=cached("scene"),
+        draws=cached(["experiment1/draws", "experiment2/draws"]),
+        fits=each_run("fits"),
+    output:
+        "results/{folder}/normality.csv",
+    log:
+        "logs/{folder}/normality.log",
+    params:
+        call=call("jimenez.radii.normality", run_names()),
+
+
+# Judge the paper's comparisons under each other choice, and against the modern baseline.
 use rule job as choices with:
     input:
-        direct=cached(lambda w: PLAN.cached_runs(scene_of(w), "direct", "scores")),
-        pursuit=cached(lambda w: PLAN.cached_runs(scene_of(w), "pursuit", "scores")),
+        scores=each_run("scores"),
+        normality="results/{folder}/normality.csv",
     output:
         "results/{folder}/choices.csv",
     log:
@@ -54,7 +68,25 @@ use rule job as choices with:
     params:
         call=call(
             "jimenez.comparisons.comparisons_by_choice",
-            lambda w: {"runs": PLAN.runs(scene_of(w))},
+            run_names(),
+            **pick(config["claims"], "substantial_gain"),
+        ),
+
+
+# Repeat Figs 18 and 19 on the cube as distributed.
+use rule job as damaged_cube with:
+    input:
+        scores=each_run("scores", damaged=True),
+    output:
+        fig18_damaged="results/{folder}/fig18_damaged.csv",
+        fig19_damaged="results/{folder}/fig19_damaged.csv",
+        damaged_comparisons="results/{folder}/damaged_comparisons.csv",
+    log:
+        "logs/{folder}/damaged_cube.log",
+    params:
+        call=call(
+            "jimenez.comparisons.damaged_cube",
+            run_names(damaged=True),
             **pick(config["claims"], "substantial_gain"),
         ),
 
@@ -62,12 +94,8 @@ use rule job as choices with:
 # Set the projection index beside test accuracy, and list all band groups.
 use rule job as index_accuracy with:
     input:
-        fits=cached(
-            lambda w: PLAN.cached_runs(scene_of(w), "pursuit", "fits", ["pursuit"])
-        ),
-        scores=cached(
-            lambda w: PLAN.cached_runs(scene_of(w), "pursuit", "scores", ["pursuit"])
-        ),
+        fits=each_run("fits", families=["pursuit"]),
+        scores=each_run("scores", families=["pursuit"]),
     output:
         index_accuracy="results/{folder}/index_accuracy.csv",
         pursuit_groups="results/{folder}/pursuit_groups.csv",
@@ -75,8 +103,8 @@ use rule job as index_accuracy with:
         "logs/{folder}/index_accuracy.log",
     params:
         call=call(
-            "jimenez.comparisons.index_and_accuracy",
-            lambda w: {"runs": PLAN.runs(scene_of(w), ["pursuit"])},
+            "jimenez.diagnostics.index_and_accuracy",
+            run_names(families=["pursuit"]),
             seeds=PLAN.study_seeds,
         ),
 

@@ -1,4 +1,4 @@
-"""Agreement of a class map with its reference labels, and of a sample with a law."""
+"""Agreement of a class map with its reference labels."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -31,9 +31,3 @@ def kappa(counts: np.ndarray) -> float:
     """Return Cohen's kappa."""
     chance = counts.sum(axis=1) @ counts.sum(axis=0)[: len(counts)] / counts.sum() ** 2
     return float((overall_accuracy(counts) - chance) / (1 - chance))
-
-
-def ks_distance(probabilities: np.ndarray) -> float:
-    """Return the Kolmogorov–Smirnov distance, given the law's CDF at each of the samples."""
-    middles = (np.arange(len(probabilities)) + 0.5) / len(probabilities)
-    return float(abs(np.sort(probabilities) - middles).max() + 0.5 / len(probabilities))

@@ -74,7 +74,7 @@ def _repaired_cube() -> np.ndarray:
 
 
 def read_scene(files: Mapping[str, Mapping[str, str]]) -> LabelledCube:
-    """Read `files["cube"]` and `files["labels"]`: each a path, sha256 and optional package.
+    """Read `files["cube"]` and `files["labels"]`: each a path, perhaps a sha256 and package.
 
     Purdue's own file of Indian Pines, known by its shape and format, is cut to the usual bands.
     """
@@ -91,7 +91,7 @@ def read_scene(files: Mapping[str, Mapping[str, str]]) -> LabelledCube:
     return LabelledCube(np.ascontiguousarray(cube), np.ascontiguousarray(labels, dtype=np.int64))
 
 
-def _read_array(path: str, sha256: str, package: str | None = None) -> np.ndarray:
+def _read_array(path: str, sha256: str | None = None, package: str | None = None) -> np.ndarray:
     file = Path(path)
     if package is not None:
         spec = find_spec(package)
@@ -100,7 +100,7 @@ def _read_array(path: str, sha256: str, package: str | None = None) -> np.ndarra
         file = Path(spec.origin).parent / path
     content = file.read_bytes()
     found = hashlib.sha256(content).hexdigest()
-    if found != sha256:
+    if sha256 and found != sha256:
         raise InputError(
             f"{file} has the sha256 {found}, not {sha256}. Restore the file, or update the "
             "checksum if you meant to change it."

@@ -34,6 +34,8 @@ LINES = ["-", "--", "-.", ":"]
 # A journal's full and single column, in inches.
 WIDE, NARROW = 7.0, 4.2
 
+# Each label's place in the palette. The crops that Indian Pines confuses lie far apart in it.
+_LABEL_ORDER = (11, 0, 1, 8, 4, 5, 15, 7, 12, 2, 3, 10, 9, 6, 13, 14)
 _STAMPS = {"png": "Software", "pdf": "CreationDate"}
 _SETTINGS: dict[Any, Any] = {
     "font.size": 8,
@@ -142,13 +144,19 @@ def show_map(ax: Axes, colours: np.ndarray, title: str = "") -> None:
     ax.spines[:].set(visible=True, color=GREY)
 
 
-def class_colours(count: int) -> list[str]:
-    return [f"#{bytes(colour).hex()}" for colour in legend.class_colours(count)]
+def label_colours(labels: Iterable[int]) -> list[str]:
+    """Return a colour for each class, which for labels up to 16 is the same in every figure."""
+    labels = list(labels)
+    palette = [f"#{bytes(rgb).hex()}" for rgb in legend.class_colours(max(16, len(labels)))]
+    if max(labels) > len(_LABEL_ORDER):
+        return palette[: len(labels)]
+    return [palette[_LABEL_ORDER[label - 1]] for label in labels]
 
 
-def map_colours(count: int) -> np.ndarray:
-    """Return a table of colours: white for 0, and then each class's."""
-    return np.array([(255, 255, 255), *legend.class_colours(count)], np.uint8)
+def map_colours(labels: int | Iterable[int]) -> np.ndarray:
+    """Return a table of colours: white for 0, then each label's. A number n means 1 to n."""
+    colours = label_colours(range(1, labels + 1) if isinstance(labels, int) else labels)
+    return np.array([list(bytes.fromhex(code[1:])) for code in ["#FFFFFF", *colours]], np.uint8)
 
 
 def plain(name: object) -> str:

@@ -9,7 +9,7 @@ from pandas.api.types import is_bool_dtype, is_numeric_dtype
 _LATEX = {
     **{sign: f"\\{sign}" for sign in "&%$#_{}"},
     **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"},
-    "−": "$-$",
+    **{"−": "$-$", "“": "``", "”": "''"},
     **{"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "*": "{*}"},
 }
 # A LaTeX column of prose longer than this wraps.
@@ -32,9 +32,9 @@ def to_markdown(
     math: Collection[str] = (),
     number_format: str = ".5g",
 ) -> str:
-    """Return a pipe table. `headings`, if given, picks and names the columns."""
+    """Return a pipe table. `headings`, if given, picks and names those columns that exist."""
     header, *body = _cells(table, headings, math, number_format, escape_markdown)
-    rule = ["--:" if _is_number(table[name]) else ":--" for name in headings or table]
+    rule = ["--:" if _is_number(table[name]) else ":--" for name in _shown(table, headings)]
     return "".join(f"| {' | '.join(row)} |\n" for row in [header, rule, *body])
 
 
@@ -51,9 +51,13 @@ def to_latex(
     )
     if math:  # Fractions need more room than a line of text.
         body = [rf"{row} \addlinespace" for row in body]
-    layout = "".join(_latex_column(table[name]) for name in headings or table)
+    layout = "".join(_latex_column(table[name]) for name in _shown(table, headings))
     lines = [rf"\begin{{tabular}}{{{layout}}}", r"\toprule", header, r"\midrule", *body]
     return "\n".join([*lines, r"\bottomrule", r"\end{tabular}", ""])
+
+
+def _shown(table: pd.DataFrame, headings: Mapping[str, str]) -> list[str]:
+    return [name for name in headings or table if name in table]
 
 
 def _latex_column(column: pd.Series) -> str:
@@ -92,7 +96,7 @@ def _cells(
             for place, part in enumerate(parts)
         )
 
-    names = list(headings or table)
+    names = _shown(table, headings)
     header = [escape(headings.get(name, name)) for name in names]
     return [
         header,

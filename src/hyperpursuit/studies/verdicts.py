@@ -15,9 +15,21 @@ MEANINGS = {
     "reproduced": "The measurement, with its whole interval, meets the criterion.",
     "not reproduced": "The measurement, with its whole interval, misses the criterion.",
     "inconclusive": "The interval lies on both sides of the criterion.",
-    "choice-dependent": "It holds under one of the paper's open choices, and fails under another.",
-    "corrected": "The printed version fails, and ours passes.",
+    "choice-dependent": "It holds under one choice that the authors could have made, and fails "
+    "under another.",
     "illustrated": "It holds on parameters that we chose, so it is shown and not confirmed.",
+    "corrected": "The paper is wrong: the printed version fails, and ours passes.",
+    "scan error": "Our scanned text is wrong, and the original may well be right.",
+    "needs a condition": "It is right only under a condition that the paper leaves unsaid.",
+    "remark": "The paper is right, and we add a note for its readers.",
+    "see erratum": "It fails as printed, through a fault that another row counts.",
+}
+# The four kinds of erratum, and the verdict on each once its example bears it out.
+ERRATA_KINDS = {
+    "error": "corrected",
+    "scan": "scan error",
+    "condition": "needs a condition",
+    "remark": "remark",
 }
 _BY_OUTCOME = {"holds": "reproduced", "fails": "not reproduced", "unclear": "inconclusive"}
 
@@ -31,18 +43,21 @@ class Standards(NamedTuple):
 
 
 class Judged(NamedTuple):
-    """One row of the ledger."""
+    """One row of the ledger. `kind` is "claim", "other split", or a kind of erratum."""
 
     id: str
+    where: str
     claim: str
     evidence: str
     criterion: str
     estimate: Estimate
     verdict: str
+    kind: str = "claim"
 
 
 def measured(
     id: str,
+    where: str,
     claim: str,
     evidence: str,
     quantity: str,
@@ -55,53 +70,40 @@ def measured(
 ) -> Judged:
     """Judge a claim that a quantity lies between limits.
 
-    `alternatives` are the same quantity under the choices that the paper leaves open.
+    `alternatives` are the same quantity under other choices that the authors could have made.
     """
     estimate = value if isinstance(value, Estimate) else Estimate.exact(value)
-    limits = [
-        f"{side} {limit:g}"
-        for side, limit in [("above", above), ("below", below)]
-        if np.isfinite(limit)
-    ]
+    limits = {"above": above, "below": below}
+    criterion = " and ".join(f"{side} {at:.3g}" for side, at in limits.items() if np.isfinite(at))
     verdict = _BY_OUTCOME[estimate.outcome(above, below)]
     if {"holds", "fails"} <= {other.outcome(above, below) for other in [estimate, *alternatives]}:
         verdict = "choice-dependent"
     elif reconstructed and verdict == "reproduced":
         verdict = "illustrated"
-    return Judged(id, claim, evidence, f"{quantity} is {' and '.join(limits)}", estimate, verdict)
+    return Judged(id, where, claim, evidence, f"{quantity} is {criterion}", estimate, verdict)
 
 
-def formula_verdict(printed_passes: bool, ours_passes: bool) -> str:
+def formula_verdict(printed_passes: bool, ours_passes: bool, if_only_ours: str) -> str:
     """Judge a printed formula beside our own. If ours fails, the check itself is in doubt."""
     if not ours_passes:
         return "inconclusive" if printed_passes else "not reproduced"
-    return "reproduced" if printed_passes else "corrected"
-
-
-def ocr_note(likelihood: str) -> str:
-    """Return what a claim's text must add if a damaged scan could be the cause."""
-    notes = {
-        "likely": " (the fault is probably OCR damage)",
-        "possible": " (the fault may be OCR damage)",
-    }
-    return notes.get(likelihood, "")
+    return "reproduced" if printed_passes else if_only_ours
 
 
 class Erratum(NamedTuple):
-    """What the paper prints, what is right, and what each gives in an example.
+    """What the paper prints, what we put beside it, and what each gives in an example.
 
-    `claim` is the printed statement in plain words. `as_printed` and `as_corrected` may hold
-    LaTeX between dollar signs. A statement passes if its number stands in `relation` to
-    `reference`, which is worked out without either. `tolerance` is the reference's own
-    uncertainty. `ocr` is our judgement of whether a damaged scan could be the cause.
+    `as_printed` and `as_corrected` may hold LaTeX between dollar signs. A number passes if it
+    stands in `relation` to `reference`, which is worked out without either formula. `tolerance`
+    is the reference's own uncertainty. A remark finds no fault, so it has no `printed` number.
     """
 
     id: str
+    kind: Literal["error", "scan", "condition", "remark"]
+    where: str
     topic: str
-    claim: str
     as_printed: str
     as_corrected: str
-    ocr: Literal["likely", "possible", "unlikely", "no"]
     example: str
     printed: float
     corrected: float
@@ -113,15 +115,17 @@ class Erratum(NamedTuple):
 def errata_claims(evidence: Evidence, source: str, standards: Standards) -> Iterator[Judged]:
     for row in evidence[source].itertuples():
         slack = row.tolerance + standards.formula_tolerance * abs(row.reference)
-        excesses = row.printed - row.reference, row.corrected - row.reference
-        one_sided = row.relation == "at least"
-        passes = (excess >= -slack and (one_sided or excess <= slack) for excess in excesses)
-        target = "at least 0" if one_sided else "0"
+        printed, ours = row.printed - row.reference, row.corrected - row.reference
+        one_sided, remark = row.relation == "at least", row.kind == "remark"
+        passes = (bool(x >= -slack and (one_sided or x <= slack)) for x in (printed, ours))
+        excess, whose = (ours, "our") if remark else (printed, "the printed")
         yield Judged(
             row.id,
-            row.claim + ocr_note(row.ocr),
+            row.where,
+            row.topic,
             source,
-            f"For {row.example}: the printed value less the reference is {target}",
-            Estimate(excesses[0], excesses[0] - row.tolerance, excesses[0] + row.tolerance),
-            formula_verdict(*passes),
+            f"For {row.example}: {whose} value less the reference is {'at least ' * one_sided}0",
+            Estimate(excess, excess - row.tolerance, excess + row.tolerance),
+            formula_verdict(next(passes), next(passes), ERRATA_KINDS[row.kind]),
+            row.kind,
         )

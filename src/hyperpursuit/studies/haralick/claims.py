@@ -5,14 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from hyperpursuit.studies.intervals import Estimate
-from hyperpursuit.studies.verdicts import (
-    Evidence,
-    Judged,
-    Standards,
-    formula_verdict,
-    measured,
-    ocr_note,
-)
+from hyperpursuit.studies.verdicts import Evidence, Judged, Standards, formula_verdict, measured
 
 _ERRATUM_OF_ROW = {
     (1, "Gamma"): "H2",
@@ -21,106 +14,96 @@ _ERRATUM_OF_ROW = {
     (2, "Pearson VII"): "H4",
     (2, "Gamma"): "H5",
 }
+_SECTION = "Section “Correct classification bound”"
 
 
-def table_claims(evidence: Evidence, standards: Standards) -> Iterator[Judged]:
-    ocr = evidence["haralick/errata"].set_index("id")["ocr"]
-    tolerance = standards.formula_tolerance
+def haralick_claims(evidence: Evidence, standards: Standards) -> list[Judged]:
+    return [*_tables(evidence, standards), *_text(evidence, standards.formula_tolerance)]
+
+
+def _tables(evidence: Evidence, standards: Standards) -> Iterator[Judged]:
+    tolerance, errors = standards.formula_tolerance, standards.standard_errors
     for number, what in [(1, "constant and covariance scale are"), (2, "bound is")]:
         source = f"haralick/table{number}"
         for form, rows in evidence[source].groupby("form", sort=False):
             printed, ours = (
-                abs(rows[c] / rows["quadrature"] - 1).max(skipna=False)
-                for c in ("printed", "corrected")
+                abs(rows[column] / rows["quadrature"] - 1).max(skipna=False)
+                for column in ("printed", "corrected")
             )
             pairs = [("sampled", "corrected")] + [("linear_rule", "exact")] * (number == 2)
             sampled = all(
-                all(
-                    abs(rows[draw] - rows[value])
-                    <= standards.standard_errors * rows[f"{draw}_se"] + tolerance
-                )
+                all(abs(rows[draw] - rows[value]) <= errors * rows[f"{draw}_se"] + tolerance)
                 for draw, value in pairs
             )
-            note = ocr_note(ocr.get(_ERRATUM_OF_ROW.get((number, form)), ""))
+            erratum = _ERRATUM_OF_ROW.get((number, form))
             yield Judged(
                 f"table{number}-{form.lower().replace(' ', '-')}",
-                f"Table {number}, {form} form: the {what} right as printed{note}",
+                f"Table {number}",
+                f"{form} form: the {what} right as printed"
+                + f" (erratum {erratum})" * bool(erratum),
                 source,
                 f"The printed value's relative error against quadrature is below {tolerance:g}; "
-                f"so is ours, which also lies within {standards.standard_errors:g} standard "
-                "errors of sampling",
+                f"so is ours, which also lies within {errors:g} standard errors of sampling",
                 Estimate.exact(printed),
-                formula_verdict(printed < tolerance, ours < tolerance and sampled),
+                formula_verdict(
+                    printed < tolerance,
+                    ours < tolerance and sampled,
+                    "see erratum" if erratum else "corrected",
+                ),
             )
 
 
-def text_claims(evidence: Evidence, standards: Standards) -> Iterator[Judged]:
-    tolerance = standards.formula_tolerance
+def _text(evidence: Evidence, tolerance: float) -> Iterator[Judged]:
+    source = "haralick/quadratic_rule"
+    yield measured(
+        "quadratic-rule", _SECTION,
+        "For a decreasing f and equal determinants, the quadratic rule is the likelihood rule",
+        source, "The largest share of simulated points on which the two differ",
+        1 - evidence[source].query("monotone")["agreement"].min(), below=tolerance,
+    )  # fmt: skip
     source = "haralick/bound_by_distance"
     curves = evidence[source]
     yield measured(
-        "bound-is-below",
-        "The bound never exceeds the exact accuracy",
-        source,
-        "The largest excess of the bound",
-        (curves["bound"] - curves["exact"]).max(),
-        below=tolerance,
-    )
+        "bound-is-below", _SECTION, "The bound never exceeds the exact accuracy",
+        source, "The largest excess of the bound over the exact accuracy",
+        (curves["bound"] - curves["exact"]).max(), below=tolerance,
+    )  # fmt: skip
+    steps = curves.assign(step=curves.groupby(["form", "N"])["bound"].diff())
+    rises = steps[steps["N"] == steps["N"].min()].groupby("form")["step"].sum()
     yield measured(
-        "bound-rises",
-        "The bound rises with the distance r0",
+        "bound-rises", _SECTION, "The bound rises with the distance r0",
         source,
-        "The least step along any curve",
-        curves.groupby(["form", "N"])["bound"].diff().min(),
-        above=-tolerance,
-    )
+        "The worst fall along any curve or, if none falls, the least rise of any form's curve in "
+        "the lowest dimension,",
+        fall if (fall := steps["step"].min()) < -tolerance else rises.min(), above=0.1,
+    )  # fmt: skip
+    source = "haralick/feature_selection"
+    yield measured(
+        "feature-selection", _SECTION, "The distance r0 is a good basis for selecting features",
+        source, "The rank correlation of r0 and simulated accuracy, over all subsets of one size,",
+        evidence[source][["r0", "linear_rule"]].rank().corr().iloc[0, 1],
+        above=0.95, reconstructed=True,
+    )  # fmt: skip
     source = "haralick/wilson_hilferty"
-    errors = evidence[source].query("N >= 10")["error"]
     yield measured(
-        "wilson-hilferty",
+        "wilson-hilferty", _SECTION,
         "The Wilson–Hilferty formula approximates the normal form's bound",
-        source,
-        "Its largest error in 10 or more dimensions",
-        errors.abs().max(),
-        below=0.005,
-    )
+        source, "Its largest error in 10 or more dimensions",
+        evidence[source].query("N >= 10")["error"].abs().max(), below=0.005,
+    )  # fmt: skip
     source = "haralick/binomial_identity"
     even = evidence[source].query("N % 2 == 0")
     yield measured(
-        "binomial-identity",
-        "For even N, the Pearson VII bound is a binomial tail",
-        source,
-        "The largest difference",
-        (even["binomial"] - even["exact"]).abs().max(),
-        below=tolerance,
-    )
+        "binomial-identity", _SECTION,
+        "The Pearson VII bound is a binomial tail (for even N: erratum H10)",
+        source, "The largest difference between the two",
+        (even["binomial"] - even["exact"]).abs().max(), below=tolerance,
+    )  # fmt: skip
     source = "haralick/bahadur"
     tails = evidence[source].query("above_mean")
-    breach = pd.concat([tails["lower"] / tails["exact"], tails["exact"] / tails["upper"]]).max() - 1
+    ratios = pd.concat([tails["lower"] / tails["exact"], tails["exact"] / tails["upper"]])
     yield measured(
-        "bahadur",
-        "Above the mean, Bahadur's bounds enclose the binomial tail",
-        source,
-        "The largest relative breach of either",
-        breach,
-        below=tolerance,
-    )
-    source = "haralick/quadratic_rule"
-    yield measured(
-        "quadratic-rule",
-        "For a monotone f and equal determinants, the quadratic rule is optimal",
-        source,
-        "The largest share of points on which it departs from the likelihood rule",
-        1 - evidence[source].query("monotone")["agreement"].min(),
-        below=tolerance,
-    )
-    source = "haralick/feature_selection"
-    ranks = evidence[source][["r0", "linear_rule"]].rank()
-    yield measured(
-        "feature-selection",
-        "Among sets of one size, r0 picks the more accurate features",
-        source,
-        "The rank correlation of r0 and simulated accuracy",
-        ranks.corr().iloc[0, 1],
-        above=0.95,
-    )
+        "bahadur", _SECTION,
+        "Bahadur's bounds enclose the binomial tail (above its mean: erratum H11)",
+        source, "The largest relative breach of either bound", ratios.max() - 1, below=tolerance,
+    )  # fmt: skip

@@ -117,10 +117,16 @@ def tables(
     for key, example in {"general": general(), **named_examples(n, shapes)}.items():
         form, points = example.form, example.form.sample(n, samples, rng)
         head = {"form": NAMES[key], "f": PROFILES[key], "N": n, "shape": example.shape}
+        # The general row is the radial formula itself, so it needs a check that does without it.
+        c, s = (
+            lattice_constants(example, n)
+            if key == "general"
+            else (example.normalizer(n), example.covariance_scale(n))
+        )
         checks = {
-            "c": (NORMALIZERS, np.exp(form.log_normalizer(n)), example.normalizer(n),
+            "c": (NORMALIZERS, np.exp(form.log_normalizer(n)), c,
                   _sampled_normalizer(example, n, samples, rng)),
-            "s": (COVARIANCE_SCALES, form.covariance_scale(n), example.covariance_scale(n),
+            "s": (COVARIANCE_SCALES, form.covariance_scale(n), s,
                   _mean_and_error(np.mean(points**2, axis=1))),
         }  # fmt: skip
         for quantity, (entries, ours, quadrature, sampled) in checks.items():
@@ -137,6 +143,22 @@ def tables(
             head | {"r0": r0[key]} | columns | {"exact": form.accuracy(n, r0[key])} | rule
         )
     return {"table1": pd.DataFrame(constants), "table2": pd.DataFrame(bounds)}
+
+
+def lattice_constants(
+    example: Example, n: int, step: float = 0.01, reach: float = 4
+) -> tuple[float, float]:
+    """Return c and s by the trapezoid rule on a Cartesian grid, for an f that ends by `reach`."""
+    side = round(reach / step)
+    # counts[m] is the number of lattice points whose squared length is m steps².
+    counts = 1.0 * (np.arange(side**2 + 1) == 0)
+    for _ in range(n):
+        lower = counts.copy()
+        for k in range(1, side + 1):
+            counts[k**2 :] += 2 * lower[: -(k**2)]
+    squares = np.arange(len(counts)) * step**2
+    masses = counts * example.f(np.sqrt(squares)) * step**n
+    return 1 / masses.sum(), np.average(squares, weights=masses) / n
 
 
 def _columns(

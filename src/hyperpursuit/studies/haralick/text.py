@@ -129,7 +129,8 @@ def _quadratic_rule(
         )
         squares = (points[:, None] - means) ** 2
         radii = np.sqrt(np.sum(squares * axes, axis=2))
-        quadratic, likelihood = radii.argmin(axis=1), example.f(radii).argmax(axis=1)
+        densities = np.sqrt(axes.prod(axis=1)) * np.exp(example.form.log_profile(radii**2))
+        quadratic, likelihood = radii.argmin(axis=1), densities.argmax(axis=1)
         rows.append(
             {
                 "form": NAMES[key],

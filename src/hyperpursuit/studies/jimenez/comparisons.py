@@ -3,68 +3,158 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-import numpy as np
 import pandas as pd
 
-from hyperpursuit.splits import LabelledCube
 from hyperpursuit.studies.intervals import Estimate, mean_interval, summarise
-from hyperpursuit.studies.jimenez.draws import REDUCED, Draws, Fit, Key
+from hyperpursuit.studies.jimenez.plan import FIXED, REDUCED, SPLITS, role_of
+
+# What each cached file holds: its experiment, number of classes, and the choice that it changes.
+Runs = Sequence[Mapping[str, Any]]
 
 
 class Comparison(NamedTuple):
-    """A signed sum of accuracies, keyed by features and classifier, that should be positive."""
+    """A signed sum that the paper holds to be positive.
+
+    Its terms are accuracies, keyed by features and classifier, or else distances from normal,
+    keyed by features alone.
+    """
 
     id: str
     experiment: int
     claim: str
     quantity: str
-    signs: Mapping[tuple[str, str], int]
+    signs: Mapping[Any, int]
     substantial: bool = False
 
+    @property
+    def table(self) -> str:
+        """The name of the table that holds its terms."""
+        return "normality" if self.id.endswith("normal") else f"fig{17 + self.experiment}"
+
     def margin(self, substantial_gain: float) -> float:
-        """Return what the difference must exceed."""
+        """Return what the sum must exceed."""
         return substantial_gain if self.substantial else 0.0
 
     def estimate(self, scores: pd.DataFrame) -> Estimate:
-        """Return the mean difference, from one split's scores with one number of features."""
-        by_seed = scores.pivot(index="seed", columns=["features", "classifier"], values="accuracy")
-        return mean_interval(sum(sign * by_seed[key] for key, sign in self.signs.items()))
+        """Return the mean, from one split's rows, over the seeds that have every term."""
+        keys, value = (
+            ("features", "ks") if "ks" in scores else (["features", "classifier"], "accuracy")
+        )
+        by_seed = scores.pivot(index="seed", columns=keys, values=value)[list(self.signs)].dropna()
+        return mean_interval(by_seed.to_numpy() @ list(self.signs.values()))
 
 
 def _lead(experiment: int, method: str, classifier: str) -> Comparison:
-    how = "substantially more" if experiment == 2 else "more"
+    how = " substantially" * (experiment == 2)
     return Comparison(
-        f"fig{17 + experiment}-{method}-{classifier}".lower(),
+        f"fig{17 + experiment}-{method}-{classifier.replace('-2%', '2')}".lower(),
         experiment,
-        f"PP{method} is {how} accurate than {method} under {classifier}",
-        f"PP{method} − {method} under {classifier}",
+        f"Projection pursuit makes {method}{how} more accurate under {classifier}",
+        f"The accuracy of PP{method} less that of {method}",
         {(f"PP{method}", classifier): 1, (method, classifier): -1},
         substantial=experiment == 2,
     )
 
 
-def _threshold(experiment: int, method: str, claim: str) -> Comparison:
-    both = f"PP{method}"
+def _threshold(classifier: str, id: str) -> Comparison:
+    cut = f"{classifier}-2%"
     return Comparison(
-        f"fig{17 + experiment}-{method}-threshold".lower(),
+        id,
+        2,
+        f"The threshold on {classifier} costs DA more accuracy than it costs PPDA",
+        "The accuracy that DA loses to the threshold, less what PPDA loses",
+        {("DA", classifier): 1, ("DA", cut): -1, ("PPDA", classifier): -1, ("PPDA", cut): 1},
+    )
+
+
+def _normal(experiment: int, method: str) -> Comparison:
+    return Comparison(
+        f"fig{17 + experiment}-{method.lower()}-normal",
         experiment,
-        claim,
-        f"PP{method} − {method} under ML-2% less under ML",
-        {(both, "ML-2%"): 1, (method, "ML-2%"): -1, (both, "ML"): -1, (method, "ML"): 1},
+        f"Projection pursuit makes the classes more nearly normal than {method} alone does",
+        f"The classes' distance from normal under {method}, less that under PP{method}",
+        {method: 1, f"PP{method}": -1},
     )
 
 
 COMPARISONS = [
-    _lead(1, "DA", "ML"),
-    _lead(1, "DA", "ECHO"),
-    _threshold(1, "DA", "PPDA does better against DA with the threshold than without"),
-    _lead(1, "DB", "ML"),
-    _lead(1, "DB", "ECHO"),
-    _threshold(1, "DB", "PPDB does better against DB with the threshold than without"),
+    *(_lead(1, m, c) for c in ("ML", "ECHO", "ML-2%", "ECHO-2%") for m in ("DA", "DB")),
+    _normal(1, "DA"),
+    _normal(1, "DB"),
     _lead(2, "DA", "ML"),
     _lead(2, "DA", "ECHO"),
-    _threshold(2, "DA", "The threshold hurts DA more than it hurts PPDA"),
+    _threshold("ML", "fig19-da-threshold"),
+    _threshold("ECHO", "fig19-da-echo-threshold"),
+    _normal(2, "DA"),
 ]
+
+
+def as_printed(table: pd.DataFrame) -> pd.DataFrame:
+    """Of one experiment's rows, return those with the paper's own number of features."""
+    if "kept" not in table or all(table["kept"] == REDUCED):
+        return table
+    return table[table["kept"] != REDUCED]
+
+
+def accuracies(scores: Sequence[pd.DataFrame]) -> pd.DataFrame:
+    """Return fig18 or fig19: one accuracy for each split, seed, chain and classifier."""
+    table = _in_order(pd.concat(scores))
+    kept = ["kept"] if table["kept"].nunique() > 1 else []
+    return table[["split", "seed", "features", "classifier", "accuracy", *kept]]
+
+
+def mean_accuracies(table: pd.DataFrame) -> pd.DataFrame:
+    """Return the mean and interval of each split, chain and classifier."""
+    means = summarise(table, ["split", "features", "classifier"], "accuracy")
+    return means.assign(low=means["low"].clip(0, 1), high=means["high"].clip(0, 1))
+
+
+def comparisons_by_choice(
+    runs: Runs,
+    scores: Sequence[pd.DataFrame],
+    substantial_gain: float,
+    normality: pd.DataFrame | None = None,
+) -> pd.DataFrame:
+    """Judge each comparison in each run. Chains that a run leaves alone come from the fixed one."""
+    stacked = pd.concat(table.assign(**run) for run, table in zip(runs, scores, strict=True))
+    rows = []
+    for run in pd.DataFrame(runs).drop_duplicates().to_dict("records"):
+        for comparison in (c for c in COMPARISONS if c.experiment == run["experiment"]):
+            table = normality if comparison.table == "normality" else stacked
+            if table is None:
+                continue
+            table = table[table["experiment"] == run["experiment"]]
+            own, fixed = (table[table["choice"] == choice] for choice in (run["choice"], FIXED))
+            lacking = fixed["split"].isin(own["split"]) & ~fixed["features"].isin(own["features"])
+            table = pd.concat([own, fixed[lacking]])
+            for (split, kept), part in table.groupby(["split", "kept"], sort=False):
+                estimate, margin = comparison.estimate(part), comparison.margin(substantial_gain)
+                rows.append(
+                    {
+                        **run,
+                        "role": role_of(run["choice"]),
+                        "comparison": comparison.id,
+                        "claim": comparison.claim,
+                        "split": split,
+                        "kept": kept,
+                        "seeds": own["seed"].nunique(),
+                        **dict(zip(("difference", "low", "high"), estimate, strict=True)),
+                        "margin": margin,
+                        "outcome": estimate.outcome(above=margin),
+                    }
+                )
+    return pd.DataFrame(rows)
+
+
+def damaged_cube(
+    runs: Runs, scores: Sequence[pd.DataFrame], substantial_gain: float
+) -> dict[str, pd.DataFrame]:
+    """Return Figs 18 and 19 and their comparisons, from the runs on the cube as distributed."""
+    return {
+        "fig18_damaged": accuracies(scores[:2]),
+        "fig19_damaged": accuracies(scores[2:]),
+        "damaged_comparisons": comparisons_by_choice(runs, scores, substantial_gain),
+    }
 
 
 def gains_by_size(scores: pd.DataFrame) -> pd.DataFrame:
@@ -79,106 +169,6 @@ def gains_by_size(scores: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def sample_counts(scene: LabelledCube, draws: Draws) -> pd.DataFrame:
-    """Return each class's counts in the paper, beside those that the draws really hold."""
-
-    def counts(name: str, part: str) -> np.ndarray:
-        pixels = [getattr(split, part) for key, split in draws.splits.items() if key[0] == name]
-        found = np.array(
-            [(scene.labels.flat[p][:, None] == draws.labels).sum(axis=0) for p in pixels]
-        )
-        return np.column_stack([found, found.sum(axis=1)])
-
-    planned = np.array([(plan.train, plan.test or 0) for plan in draws.plans])
-    train, test = np.vstack([planned, planned.sum(axis=0)]).T
-    return pd.DataFrame(
-        {
-            "class": [*draws.names, "Total"],
-            "train_paper": train,
-            "train_used": counts("fields", "train").min(axis=0),
-            "test_paper": test,
-            "test_random": counts("random", "test").min(axis=0),
-            "test_fields_min": counts("fields", "test").min(axis=0),
-            "test_fields_max": counts("fields", "test").max(axis=0),
-        }
-    ).drop(columns=[] if test.any() else ["train_paper", "test_paper"])
-
-
-def mean_accuracies(table: pd.DataFrame) -> pd.DataFrame:
-    """Return the mean and interval of each split, chain and classifier."""
-    means = summarise(table, ["split", "features", "classifier"], "accuracy")
-    return means.assign(low=means["low"].clip(0, 1), high=means["high"].clip(0, 1))
-
-
-def accuracies(scores: Sequence[pd.DataFrame]) -> pd.DataFrame:
-    """Return one accuracy for each split, seed, chain and classifier."""
-    table = pd.concat(scores).sort_values(["split", "seed"], kind="stable")
-    kept = ["kept"] if table["kept"].nunique() > 1 else []
-    return table[["split", "seed", "features", "classifier", "accuracy", *kept]]
-
-
-# Each run names an experiment, its number of classes, and the one choice that it changes.
-Runs = Sequence[Mapping[str, Any]]
-
-
-def comparisons_by_choice(
-    runs: Runs,
-    direct: Sequence[pd.DataFrame],
-    pursuit: Sequence[pd.DataFrame],
-    substantial_gain: float,
-) -> pd.DataFrame:
-    """Judge each of the paper's comparisons again in each run, on the seeds that it has."""
-    rows = []
-    for run, first, second in zip(runs, direct, pursuit, strict=True):
-        scores = pd.concat([first, second])
-        scores = scores[scores["seed"].isin(set(first["seed"]) & set(second["seed"]))]
-        for comparison in (c for c in COMPARISONS if c.experiment == run["experiment"]):
-            for (split, kept), part in scores.groupby(["split", "kept"], sort=False):
-                estimate, margin = comparison.estimate(part), comparison.margin(substantial_gain)
-                rows.append(
-                    {
-                        **run,
-                        "comparison": comparison.id,
-                        "quantity": comparison.quantity,
-                        "split": split,
-                        "kept": kept,
-                        "seeds": part["seed"].nunique(),
-                        **dict(zip(("difference", "low", "high"), estimate, strict=True)),
-                        "margin": margin,
-                        "outcome": estimate.outcome(above=margin),
-                    }
-                )
-    return pd.DataFrame(rows)
-
-
-def index_and_accuracy(
-    runs: Runs,
-    fits: Sequence[Mapping[Key, Fit]],
-    scores: Sequence[pd.DataFrame],
-    seeds: Sequence[int],
-) -> dict[str, pd.DataFrame]:
-    """Return the projection index beside PPDA's test accuracy under ML, and all band groups."""
-    points, groups = [], []
-    for run, run_fits, run_scores in zip(runs, fits, scores, strict=True):
-        accuracy = run_scores.set_index(["features", "kept", "classifier", "split", "seed"])[
-            "accuracy"
-        ]
-        for (split, seed), fit in run_fits.items():
-            assert fit.pursuit is not None
-            key = {**run, "split": split, "seed": seed}
-            groups.append(key | {"last_bands": " ".join(map(str, fit.pursuit.groups[:, 1]))})
-            # An index of shrunk covariances is on another scale, so those runs are left out.
-            if seed in seeds and not run["choice"].startswith("shrinkage"):
-                points.append(
-                    key
-                    | {
-                        "projection_index": fit.pursuit.projection_index,
-                        "accuracy": accuracy["PPDA", REDUCED, "ML", split, seed],
-                    }
-                )
-    return {"index_accuracy": pd.DataFrame(points), "pursuit_groups": pd.DataFrame(groups)}
-
-
 def gather(parts: Sequence[pd.DataFrame]) -> pd.DataFrame:
     """Return the parts, one below the other."""
     return pd.concat(parts)
@@ -187,5 +177,13 @@ def gather(parts: Sequence[pd.DataFrame]) -> pd.DataFrame:
 def join_batches(parts: Sequence[Any]) -> Any:
     """Join the fits, or the scores, of batches of seeds, in the order that one job gives."""
     if isinstance(parts[0], dict):
-        return dict(sorted(item for part in parts for item in part.items()))
-    return pd.concat(parts).sort_values(["split", "seed"], kind="stable", ignore_index=True)
+        fits = [item for part in parts for item in part.items()]
+        return dict(sorted(fits, key=lambda item: SPLITS.index(item[0][0])))
+    return _in_order(pd.concat(parts))
+
+
+def _in_order(scores: pd.DataFrame) -> pd.DataFrame:
+    by_seed = scores.sort_values("seed", kind="stable")
+    return by_seed.sort_values(
+        "split", key=lambda splits: splits.map(SPLITS.index), kind="stable", ignore_index=True
+    )

@@ -9,7 +9,9 @@ from scipy import stats
 from hyperpursuit.assessment.agreement import kappa
 from hyperpursuit.splits import LabelledCube
 from hyperpursuit.studies.intervals import summarise
-from hyperpursuit.studies.jimenez.draws import REDUCED, Draws, Fit, Key
+from hyperpursuit.studies.jimenez.comparisons import Runs
+from hyperpursuit.studies.jimenez.draws import Draws, Fit, Key
+from hyperpursuit.studies.jimenez.plan import REDUCED
 
 _CHAIN = ["experiment", "classes", "split", "features"]
 
@@ -100,10 +102,39 @@ def band_groups(
             ),
         ]
         head = {"experiment": number, "classes": len(own.names)}
+        labels = dict(zip(own.names, own.labels, strict=True))
         parts += [
             pd.DataFrame(
-                head | {"quantity": quantity, "class": name, "band": bands, "amount": values}
+                head
+                | {
+                    "quantity": quantity,
+                    "class": name,
+                    "label": labels.get(name or "", 0),
+                    "band": bands,
+                    "amount": values,
+                }
             )
             for quantity, name, values in series
         ]
     return pd.concat(parts)
+
+
+def index_and_accuracy(
+    runs: Runs,
+    fits: Sequence[Mapping[Key, Fit]],
+    scores: Sequence[pd.DataFrame],
+    seeds: Sequence[int],
+) -> dict[str, pd.DataFrame]:
+    """Return the projection index beside PPDA's test accuracy under ML, and all band groups."""
+    points, groups = [], []
+    for run, run_fits, run_scores in zip(runs, fits, scores, strict=True):
+        ppda = run_scores.query("features == 'PPDA' and kept == @REDUCED and classifier == 'ML'")
+        accuracy = ppda.set_index(["split", "seed"])["accuracy"].to_dict()
+        for (split, seed), fit in run_fits.items():
+            assert fit.pursuit is not None
+            key = {**run, "split": split, "seed": seed}
+            groups.append(key | {"last_bands": " ".join(map(str, fit.pursuit.groups[:, 1]))})
+            if seed in seeds and split == next(iter(run_fits))[0]:
+                index = fit.pursuit.projection_index
+                points.append(key | {"projection_index": index, "accuracy": accuracy[split, seed]})
+    return {"index_accuracy": pd.DataFrame(points), "pursuit_groups": pd.DataFrame(groups)}

@@ -1,9 +1,11 @@
 """An experiment's training and test pixels for every split and seed, and what is fitted to them."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from hyperpursuit.errors import InputError
 from hyperpursuit.splits import ClassPlan, LabelledCube, Split, field_split, random_split
@@ -13,14 +15,12 @@ if TYPE_CHECKING:
 
 # The split's name and the seed.
 Key = tuple[str, int]
-# In place of a number of features: as many as a method finds informative.
-REDUCED = "reduced"
 # Half of a class may train, and the curve of the Hughes effect needs three of those.
 _FEWEST = 6
 
 
 class Draws(NamedTuple):
-    """An experiment's classes, in the paper's order, and its splits, the headline one first."""
+    """An experiment's classes, in the paper's order, and its splits, the leading one first."""
 
     names: list[str]
     plans: list[ClassPlan]
@@ -34,6 +34,13 @@ class Draws(NamedTuple):
     def first(self) -> Key:
         """The draw that maps and other single examples show."""
         return next(iter(self.splits))
+
+    def counts(self, scene: LabelledCube, split: str, part: str) -> np.ndarray:
+        """Return each class's "train" or "test" pixels in one split, one row a seed."""
+        pixels = [getattr(found, part) for key, found in self.splits.items() if key[0] == split]
+        return np.array(
+            [(scene.labels.flat[p][:, None] == self.labels).sum(axis=0) for p in pixels]
+        )
 
     def training_classes(self, scene: LabelledCube) -> list[np.ndarray]:
         """Return each class's training spectra in the first draw."""
@@ -50,7 +57,7 @@ def draw(
     per_class: int = 0,
     train: int | None = None,
 ) -> Draws:
-    """Draw both splits for each seed.
+    """Draw each split for each seed. Only classes with test fields give the split `within`.
 
     A user's scene lists no `classes`, but has `names`, and asks for `per_class` training pixels.
     `train` replaces every class's training count.
@@ -58,22 +65,48 @@ def draw(
     classes = classes or own_classes(scene, names, per_class)
     plans = [ClassPlan(**{key: c[key] for key in c if key != "name"}) for c in classes]
     plans = [plan._replace(train=train or plan.train) for plan in plans]
-    splits: dict[Key, Split] = {}
-    for seed in seeds:
-        splits["fields", seed] = field_split(
-            scene.labels, plans, np.random.default_rng(seed), guard
-        )
-    for seed in seeds:
-        splits["random", seed] = random_split(scene.labels, plans, np.random.default_rng(seed))
+    by_fields = partial(field_split, guard=guard)
+    ways: dict[str, Any] = {"fields": by_fields, "random": random_split}
+    if any(plan.test_fields for plan in plans):
+        ways = {"within": partial(by_fields, within=True)} | ways
+    splits = {
+        (name, seed): way(scene.labels, plans, np.random.default_rng(seed))
+        for name, way in ways.items()
+        for seed in seeds
+    }
     return Draws([c["name"] for c in classes], plans, splits)
 
 
 class Fit(NamedTuple):
     """Each chain's projection for one draw, from the bands to its final features."""
 
-    # By the features (DB, DA, PPDB or PPDA), and how many are kept (a number, or REDUCED).
+    # By the features (DB, DA, PPDB or PPDA), and how many are kept (a number, or "reduced").
     matrices: dict[tuple[str, str], np.ndarray]
     pursuit: "Pursuit | None" = None
+
+
+def sample_counts(scene: LabelledCube, draws: Draws) -> pd.DataFrame:
+    """Return table1 or table2: each class's counts in the paper, beside those of the draws."""
+
+    def with_total(counts: Any) -> np.ndarray:
+        return np.column_stack([counts, np.sum(counts, axis=1)])
+
+    train, test = with_total(np.transpose([(plan.train, plan.test or 0) for plan in draws.plans]))
+    columns = {
+        "class": [*draws.names, "Total"],
+        "train_paper": train,
+        "train_used": with_total(draws.counts(scene, "fields", "train")).min(axis=0),
+        "test_paper": test,
+        "test_random": with_total(draws.counts(scene, "random", "test")).min(axis=0),
+    }
+    for split in dict.fromkeys(["fields", draws.first[0]]):
+        tested = with_total(draws.counts(scene, split, "test"))
+        columns |= {
+            f"test_{split}_min": tested.min(axis=0),
+            f"test_{split}_max": tested.max(axis=0),
+        }
+    table = pd.DataFrame(columns | {"label": [*draws.labels, 0]})
+    return table.drop(columns=[] if test.any() else ["train_paper", "test_paper"])
 
 
 def _spared(count: int) -> int:

@@ -17,7 +17,8 @@ from hyperpursuit.core.chain import (
 from hyperpursuit.core.presets import PAPER, Chain
 from hyperpursuit.core.statistics import class_statistics, shrunk_covariances
 from hyperpursuit.splits import LabelledCube
-from hyperpursuit.studies.jimenez.draws import REDUCED, Draws, Fit, Key
+from hyperpursuit.studies.jimenez.draws import Draws, Fit, Key
+from hyperpursuit.studies.jimenez.plan import REDUCED
 
 
 def fit(
@@ -32,17 +33,19 @@ def fit(
     completion: str = "random",
     pursuit: Mapping[str, Any] | None = None,
     rescue_shrinkage: float = 0,
+    all_splits: bool = True,
 ) -> dict[Key, Fit]:
     """Extract each draw's features by `methods`, "DB" and "DA", after `pursuit` if it is given.
 
     Each method gives its reduced features and, with `keep_all`, the paper's `n_features` too.
     Where a class has too few pixels for DB, it uses `rescue_shrinkage`, or is refused if that is 0.
+    Without `all_splits`, only the leading split is fitted.
     """
     chain = replace(PAPER, max_features=n_features, eigenvalue_share=eigenvalue_share)
     chain = _shrunk(replace(chain, completion=completion, **pursuit or {}), shrinkage)
     fits = {}
     for (split, seed), pixels in draws.splits.items():
-        if seed not in seeds:
+        if seed not in seeds or not (all_splits or split == draws.first[0]):
             continue
         X, y = scene.samples(pixels.train)
         statistics, groups, matrices = class_statistics(X, y, chain.regulariser), None, {}

@@ -7,16 +7,29 @@ from typing import Any
 from hyperpursuit.studies.runner.config import Config
 
 EXPERIMENTS = (1, 2)
-# The run whose choices were fixed in advance, and the same run on the repaired cube.
-FIXED, REPAIRED = "fixed", "repaired"
+# Where an experiment has the first split, that is our best reading of the paper; else the second.
+SPLITS = ("within", "fields", "random")
+# The run whose choices were fixed in advance, and the same run on the cube as distributed.
+FIXED, DAMAGED = "fixed", "damaged"
+# What any other run changes: something that the paper leaves open, or that it does not mention.
+OPEN_CHOICE, BASELINE = "open choice", "modern baseline"
+# In place of a number of features: as many as a method finds informative.
+REDUCED = "reduced"
 # Experiment 1 shows both methods, in full and reduced; Experiment 2 only DA, reduced.
 _CHAINS = {
     1: {"methods": ["DB", "DA"], "keep_all": True},
     2: {"methods": ["DA"], "keep_all": False},
 }
 _FAMILIES = ("direct", "pursuit")
+_OWN_FILES = ("cube", "labels", "mask")
 _OWN_TRAINING = 50
 _PURSUIT_CHOICES = ("candidates", "search", "refine")
+
+
+def role_of(choice: str) -> str:
+    if "=" not in choice:
+        return choice
+    return BASELINE if choice.startswith("shrinkage=") else OPEN_CHOICE
 
 
 def choice_name(choice: str) -> str:
@@ -26,7 +39,7 @@ def choice_name(choice: str) -> str:
         return f"{100 * float(value):g}% shrinkage"
     if name == "refine":
         return "refined weights" if value == "true" else "unrefined weights"
-    return f"{value.replace('_', ' ')} {name}" if value else "fixed choices"
+    return f"{value.replace('_', ' ')} {name}" if value else "main run"
 
 
 class Plan:
@@ -47,13 +60,14 @@ class Plan:
             for name, values in config["alternatives"].items()
             for value in values
         }
-        self._choices = {FIXED: config["choices"], REPAIRED: config["choices"]} | self._alternatives
+        self._choices = {FIXED: config["choices"], DAMAGED: config["choices"]} | self._alternatives
 
-    def seeds_of(self, choice: str) -> list[int]:
-        """Return the seeds of a run, or of one of its batches, such as "fixed@2"."""
+    def draws_of(self, choice: str) -> Config:
+        """Return which draws a run fits, or one of its batches, such as "fixed@2"."""
+        seeds = self.study_seeds if choice in self._alternatives else self.seeds
         if "@" in choice:
-            return self._batches(self.seeds)[int(choice.partition("@")[2])]
-        return self.study_seeds if choice in self._alternatives else self.seeds
+            seeds = self._batches(self.seeds)[int(choice.partition("@")[2])]
+        return {"seeds": seeds, "all_splits": role_of(choice) != OPEN_CHOICE}
 
     def batch_names(self, choice: str) -> list[str]:
         """Return the batches of a run with all the seeds, or nothing if one job takes them."""
@@ -81,18 +95,19 @@ class Plan:
         """Return the files that the config names for a scene, except those inside a package."""
         entry = self._config["scenes"][scene]
         if "files" in entry:
-            return [Path(file["path"]) for file in entry["files"].values() if "package" not in file]
-        return [Path(entry[key]).expanduser() for key in ("cube", "labels")]
+            paths = [file["path"] for file in entry["files"].values() if "package" not in file]
+            return [Path(path).expanduser() for path in [*paths, entry.get("original")] if path]
+        return [Path(entry[key]).expanduser() for key in _OWN_FILES if key in entry]
 
     def own_settings(self, scene: str) -> Config:
         """Return the settings that read a user's scene."""
         entry = self._config["scenes"][scene]
-        paths = dict(zip(("cube", "labels"), map(str, self.user_files(scene)), strict=True))
+        paths = dict(zip(_OWN_FILES, map(str, self.user_files(scene)), strict=False))
         return {key: value for key, value in entry.items() if key != "train"} | paths
 
     def cube_of(self, choice: str) -> str:
         """Return the name, in the cache, of the scene that a run uses."""
-        return "repaired" if choice.startswith(REPAIRED) else "scene"
+        return "distributed" if choice.startswith(DAMAGED) else "scene"
 
     def example_classes(self) -> list[Config]:
         """The example has few labels: the classes of Experiment 1, with 30 pixels each."""
@@ -124,6 +139,8 @@ class Plan:
     def fit(self, number: int | str, family: str, choice: str, scene: str = "") -> dict[str, Any]:
         """Return just the settings that the "direct" or the "pursuit" chains depend on."""
         choice = choice.partition("@")[0]
+        if family == "pursuit" and role_of(choice) == BASELINE:
+            choice = FIXED  # The baseline is what projection pursuit is held against.
         settings = _CHAINS[int(number)] | self.extraction(choice)
         if scene in self.own_scenes:
             settings |= {"keep_all": False, "rescue_shrinkage": self._config["control_shrinkage"]}
@@ -134,28 +151,22 @@ class Plan:
             settings["completion"] = self._choices[choice]["completion"]
         return settings
 
-    def source(self, number: int, family: str, choice: str) -> str:
-        """Return the run whose results serve: the fixed one, if the choice changes nothing."""
-        same = self.fit(number, family, choice) == self.fit(number, family, FIXED)
-        return FIXED if same else choice
+    def runs(
+        self, scene: str, families: Sequence[str] = _FAMILIES, damaged: bool = False
+    ) -> dict[str, Config]:
+        """Return the fixed runs and those that differ, or else the runs on the damaged cube.
 
-    def run(self, scene: str, number: int, choice: str) -> Config:
-        """Return the columns that name a run in a table."""
-        classes = self.experiment(scene, number)["classes"]
-        return {"experiment": number, "classes": len(classes), "choice": choice}
-
-    def runs(self, scene: str, families: Sequence[str] = _FAMILIES) -> list[Config]:
-        """Return the fixed runs, and those whose choice changes one of `families`."""
-        return [
-            self.run(scene, n, choice)
+        A key starts the names of a run's fits and scores in the cache. Its value names the run in
+        a table.
+        """
+        return {
+            f"experiment{n}/{choice}/{family}": {
+                "experiment": n,
+                "classes": len(self.experiment(scene, n)["classes"]),
+                "choice": choice,
+            }
             for n in EXPERIMENTS
-            for choice in [FIXED, *self._alternatives]
-            if any(self.source(n, family, choice) == choice for family in families)
-        ]
-
-    def cached_runs(
-        self, scene: str, family: str, stage: str, families: Sequence[str] = _FAMILIES
-    ) -> list[str]:
-        """Return the name, in the cache, of one family's "fits" or "scores" in each of `runs`."""
-        runs = [(run["experiment"], run["choice"]) for run in self.runs(scene, families)]
-        return [f"experiment{n}/{self.source(n, family, c)}/{family}_{stage}" for n, c in runs]
+            for choice in ([DAMAGED] if damaged else [FIXED, *self._alternatives])
+            for family in families
+            if "=" not in choice or self.fit(n, family, choice) != self.fit(n, family, FIXED)
+        }

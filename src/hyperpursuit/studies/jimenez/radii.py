@@ -1,23 +1,71 @@
-"""Haralick's laws, held against real classes in the features of projection pursuit."""
+"""How normal the real classes are, and how Haralick's laws and accuracies fit them."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import combinations
 
 import numpy as np
 import pandas as pd
-from scipy import optimize, special
+from scipy import optimize, special, stats
 
-from hyperpursuit.assessment.agreement import ks_distance
 from hyperpursuit.core.scores import ClassScores, moment_scores
 from hyperpursuit.core.statistics import class_statistics
 from hyperpursuit.elliptical import Form, Normal, PearsonVII
 from hyperpursuit.errors import InputError
 from hyperpursuit.splits import LabelledCube
 from hyperpursuit.studies.intervals import summarise
+from hyperpursuit.studies.jimenez.comparisons import Runs
 from hyperpursuit.studies.jimenez.draws import Draws, Fit, Key
 
 # Tails this light cannot be told from normal ones.
 _MAX_DEGREES = 1000.0
+
+
+def normality(
+    scene: LabelledCube, draws: Sequence[Draws], runs: Runs, fits: Sequence[Mapping[Key, Fit]]
+) -> pd.DataFrame:
+    """Return the classes' mean distance from normal, in each chain's features as printed.
+
+    A class's test pixels are measured from their own mean and covariance, so that only their
+    shape counts, and not how well the training pixels stood for them.
+    """
+    rows = []
+    for run, run_fits in zip(runs, fits, strict=True):
+        for (split, seed), fit in run_fits.items():
+            X, y = scene.samples(draws[run["experiment"] - 1].splits[split, seed].test)
+            classes, printed = (
+                [X[y == label] for label in np.unique(y)],
+                next(iter(fit.matrices))[1],
+            )
+            for (features, kept), matrix in fit.matrices.items():
+                if kept == printed:
+                    large = [pixels for pixels in classes if len(pixels) > len(matrix) + 2]
+                    ks = np.mean([distance_from_normal(pixels @ matrix.T) for pixels in large])
+                    rows.append(
+                        {
+                            **run,
+                            "split": split,
+                            "seed": seed,
+                            "features": features,
+                            "kept": kept,
+                            "ks": ks,
+                        }
+                    )
+    return pd.DataFrame(rows)
+
+
+def distance_from_normal(points: np.ndarray) -> float:
+    """Return the Kolmogorov–Smirnov distance of a sample's own radii from those of a normal one.
+
+    In a normal sample, the leverages of the centred points follow a beta distribution.
+    """
+    n, q = points.shape
+    leverages = np.sum(np.linalg.qr(points - points.mean(axis=0))[0] ** 2, axis=1) * n / (n - 1)
+    return _ks(leverages.clip(max=1), partial(special.betainc, q / 2, (n - q - 1) / 2))
+
+
+def _ks(sample: np.ndarray, cdf: Callable[[np.ndarray], np.ndarray]) -> float:
+    return float(stats.ks_1samp(sample, cdf, method="asymp").statistic)
 
 
 def radii(
@@ -39,7 +87,7 @@ def radii(
             shares = {"observed": np.mean(fresh[:, None] > grid, axis=0)}
             for law, (form, scale) in laws.items():
                 shares[law] = 1 - form.radius_cdf(q, grid / scale)
-                misfits.append((split, seed, law, ks_distance(form.radius_cdf(q, fresh / scale))))
+                misfits.append((split, seed, law, _ks(fresh / scale, partial(form.radius_cdf, q))))
             curves += [
                 pd.DataFrame(
                     {"split": split, "class": name, "law": law, "radius": grid, "share": share}

@@ -42,13 +42,14 @@ def score_size(
     pursuit: Mapping[str, Any],
     control_shrinkage: float,
 ) -> pd.DataFrame:
-    """Score ML on every reduced chain with `train` pixels a class, and on regularised DA."""
+    """Score ML on every reduced chain, and on shrunk DA, with `train` pixels a class."""
     draws = draw(scene, train=train, **plan)
     shared: dict[str, Any] = {
         "scene": scene,
         "draws": draws,
         "seeds": plan["seeds"],
         "keep_all": False,
+        "all_splits": False,
         **extraction,
     }
     # DBFE inverts each class's covariance in all the bands.
@@ -60,8 +61,8 @@ def score_size(
         (" shrunk", fit(methods=["DA"], **control)),
     ]
     rows = []
-    for (name, seed), split in draws.splits.items():
-        (X, y), (test_X, test_y) = scene.samples(split.train), scene.samples(split.test)
+    for name, seed in families[0][1]:
+        (X, y), (test_X, test_y) = map(scene.samples, draws.splits[name, seed])
         for suffix, fits in families:
             for (features, _), matrix in fits[name, seed].matrices.items():
                 predicted = ml_labels(X @ matrix.T, y, test_X @ matrix.T)

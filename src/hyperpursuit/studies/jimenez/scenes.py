@@ -1,10 +1,13 @@
 """Read the scenes that the experiments run on, and export the paper's as an example."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
+from hyperpursuit.core.damage import is_damaged
 from hyperpursuit.core.labels import gather_training, labels_at
 from hyperpursuit.core.legend import legend_of
 from hyperpursuit.errors import InputError
@@ -14,41 +17,80 @@ from hyperpursuit.io.indian_pines import read_scene
 from hyperpursuit.io.labels import read_labels
 from hyperpursuit.repair import repair
 from hyperpursuit.splits import ClassPlan, LabelledCube, field_split
+from hyperpursuit.studies.jimenez.draws import Draws
 
 # The comparison maps the whole scene some hundred times, and so keeps it in memory.
 MAX_VALUES = 2**30
+_SCENE_OPTIONS = ("variable", "nodata", "mask", "band_axis")
 
 
-def listed_scene(files: Mapping[str, Mapping[str, str]]) -> LabelledCube:
-    return read_scene(files)
+def listed_scene(
+    files: Mapping[str, Mapping[str, str]], repaired: bool = True, original: str | None = None
+) -> dict[str, LabelledCube]:
+    """Return the scene to judge on, and the scene as distributed.
+
+    The first is the `original` if there is one, and else the second with any damage repaired.
+    """
+    distributed = read_scene(files)
+    if original is None:
+        return {
+            "scene": repair(distributed) if repaired else distributed,
+            "distributed": distributed,
+        }
+    scene = read_scene({**files, "cube": {"path": str(Path(original).expanduser())}})
+    if scene.cube.shape != distributed.cube.shape or is_damaged(scene.cube):
+        raise InputError(
+            f"{original} is not the scene's intact original: it is damaged too, or has other "
+            "bands. Name Purdue's 220-band LAN file or GeoTIFF as `original`, or remove that key."
+        )
+    return {"scene": scene, "distributed": distributed}
 
 
-def repaired_scene(scene: LabelledCube) -> LabelledCube:
-    return repair(scene)
+def setting(
+    scene: LabelledCube,
+    distributed: LabelledCube,
+    draws: Sequence[Draws],
+    title: str,
+    original: bool,
+) -> pd.DataFrame:
+    """Return what Figs 18 and 19 must name: the cube, and each split's largest class."""
+    cube, before = title, title
+    if not np.array_equal(scene.cube, distributed.cube):
+        cube += ", original cube" if original else ", repaired cube"
+        before += ", damaged cube as distributed"
+    elif is_damaged(scene.cube):
+        cube = before = f"{title}, damaged cube as distributed"
+    rows = []
+    for number, own in enumerate(draws, start=1):
+        for split in dict.fromkeys(split for split, _ in own.splits):
+            tested = own.counts(scene, split, "test")
+            shares = np.mean(tested / tested.sum(axis=1, keepdims=True), axis=0)
+            rows.append((number, split, own.names[shares.argmax()], shares.max(), cube, before))
+    return pd.DataFrame(
+        rows, columns=["experiment", "split", "class", "share", "cube", "before_repair"]
+    )
 
 
 def own_scene(
     cube: str,
     labels: str,
-    variable: str | None = None,
-    layer: str | None = None,
-    class_field: str | None = None,
     drop_bands: Sequence[int] = (),
     classes: Sequence[int] | None = None,
+    **options: Any,
 ) -> dict[str, Any]:
     """Return a user's scene in its usable bands, and the names of the wanted `classes`.
 
-    No-data pixels become NaN and unlabelled. `drop_bands` count from 1.
+    No-data pixels become NaN and unlabelled. `drop_bands` count from 1. The `options` are those
+    of `open_scene` and `read_labels`.
     """
-    scene = open_scene(cube, variable)
+    of_scene = {name: options.pop(name) for name in _SCENE_OPTIONS if name in options}
+    scene = open_scene(cube, **of_scene)
     if np.prod(scene.shape, dtype=float) > MAX_VALUES:
         raise InputError(
             f"{cube} has over {MAX_VALUES:,} values, too many to compare methods on. Crop it, or "
             "map it with `hyperpursuit classify`, which streams."
         )
-    found = read_labels(labels, scene, class_field=class_field, layer=layer)
-    if 0 in found.legend.numbers:
-        raise InputError(f"{labels} has a class 0, which the workflow cannot hold. Number from 1.")
+    found = read_labels(labels, scene, **options)
     if missing := set(classes or ()) - set(found.legend.numbers):
         raise InputError(f"{labels} has no class {min(missing)}. Take it out of `classes`.")
     wanted = np.isin(found.numbers, classes or found.legend.numbers)

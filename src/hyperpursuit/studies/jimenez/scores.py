@@ -12,7 +12,8 @@ from hyperpursuit.core.echo import EchoStep
 from hyperpursuit.core.presets import PAPER
 from hyperpursuit.kernels.mahalanobis import Projector
 from hyperpursuit.splits import LabelledCube
-from hyperpursuit.studies.jimenez.draws import REDUCED, Draws, Fit, Key
+from hyperpursuit.studies.jimenez.draws import Draws, Fit, Key
+from hyperpursuit.studies.jimenez.plan import REDUCED
 
 # A larger scene's maps are thinned to this many pixels a side.
 _MAP_SIDE = 600

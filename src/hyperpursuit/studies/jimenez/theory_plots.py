@@ -63,25 +63,27 @@ def diagonal_angle(table: pd.DataFrame) -> Figure:
 
 
 def histograms(table: pd.DataFrame) -> Figure:
-    """Draw fig07, fig08, fig09 and fig10."""
-    figure, axes = style.panels(1, table["dimension"].nunique(), 2.6, sharey=True)
-    for ax, (d, classes) in zip(axes.flat, table.groupby("dimension"), strict=True):
-        floor = 0
-        for (name, bins), colour in zip(
-            classes.groupby("class", sort=False), (style.SKY, style.RED), strict=False
-        ):
-            edges, top = [*bins["left"], bins["right"].iloc[-1]], floor + bins["density"].to_numpy()
-            ax.stairs(top, edges, baseline=floor, fill=True, color=colour, label=style.plain(name))
-            floor = top
-        ax.plot(
-            (bins["left"] + bins["right"]) / 2, bins["normal"], color=style.BLACK, label="Normal"
-        )
-        summary = classes.iloc[0]
-        kept = f", kept {summary['retained']:.1%}" if "retained" in summary else ""
-        ax.set(
-            title=f"From d = {d}\nKS {summary['ks']:.3f}{kept}", xlabel="Standardised projection"
-        )
-    axes[0, 0].set_ylabel("Density" + (", stacked" if "retained" in table else ""))
+    """Draw fig07, fig08, fig09 and fig10. Two classes overlap, each with an area of 1."""
+    panels, names = table.groupby(["dimension", "line"], sort=False), table["class"].unique()
+    colours = style.label_colours(table["label"].unique()) if "label" in table else style.COLOURS
+    figure, axes = style.panels(1, panels.ngroups, 2.6, sharey=True)
+    for ax, ((d, line), classes) in zip(axes.flat, panels, strict=True):
+        for name, colour in zip(names, colours, strict=False):
+            bins = classes[classes["class"] == name]
+            edges, label = [*bins["left"], bins["right"].iloc[-1]], style.plain(name)
+            ax.stairs(
+                bins["density"], edges, fill=True, fc=(colour, 0.5), ec=colour, lw=0.9, label=label
+            )
+        centres, summary = (bins["left"] + bins["right"]) / 2, classes.iloc[0]
+        ax.plot(centres, bins["normal"], color=style.BLACK, lw=0.9, label="One normal")
+        if len(names) == 1:
+            title = f"d = {d}\nKS {summary['ks']:.3f}; from a mixture {summary['ks_mixture']:.3f}"
+        else:
+            distance = summary["best_distance" if line == "best" else "distance"]
+            title = f"d = {d}, {line} line\nSeparation {distance:.3f}"
+        ax.set_title(title)
+    axes[0, 0].set_ylabel("Density")
+    figure.supxlabel("Standardised position on the line")
     style.legend_above(figure)
     return figure
 
@@ -108,21 +110,21 @@ def ratio(table: pd.DataFrame) -> Figure:
     """Draw fig13 and fig16."""
     column = table.columns[-1]
     label = " / ".join(f"{name} term" for name in column.split("/")).capitalize()
-    return _exact_and_sample(table, {column: "Ratio"}, label)
+    return _exact_and_sample(table, {column: ""}, label)
 
 
 def _exact_and_sample(table: pd.DataFrame, names: Mapping[str, str], ylabel: str) -> Figure:
     figure, ax = style.panel("Dimension d", ylabel)
     exact, sample = (table[table["source"] == source] for source in ("exact", "sample"))
-    for (column, name), look, marker in zip(
-        names.items(), style.LINES, style.MARKERS, strict=False
-    ):
+    for (column, name), look in zip(names.items(), style.LINES, strict=False):
         (line,) = ax.plot(exact["dimension"], exact[column], look, label=name)
-        ax.plot(sample["dimension"], sample[column], marker, color=line.get_color(), ms=2.5)
+        ax.plot(sample["dimension"], sample[column], "o", color=line.get_color(), ms=2.5)
+    key = style.GREY if len(names) > 1 else style.BLUE
+    ax.plot([], [], "-", color=key, label="Lines: exact")
+    ax.plot([], [], "o", color=key, ms=2.5, label="Dots: estimated from samples")
     ax.set_ylim(0)
     style.whole_ticks(ax)
-    if len(names) > 1:
-        style.legend_above(figure)
+    style.legend_above(figure, 2)
     return figure
 
 

@@ -5,57 +5,26 @@ import re
 import pandas as pd
 
 from hyperpursuit.errors import InputError
-from hyperpursuit.render.tables import escape_markdown, to_markdown
+from hyperpursuit.render.tables import to_markdown
 from hyperpursuit.studies.comparison import names
-from hyperpursuit.studies.jimenez.comparisons import COMPARISONS
-from hyperpursuit.studies.jimenez.plan import FIXED, REPAIRED
 from hyperpursuit.studies.ledger import PAPERS
-from hyperpursuit.studies.verdicts import MEANINGS, Evidence
+from hyperpursuit.studies.verdicts import Evidence
 
-DIFFERENCE = ["difference", "low", "high"]
-
-
-def headline(evidence: Evidence) -> str:
-    """Return Markdown: the count of each verdict, and the comparisons under ML."""
-    claims = evidence["claims"].set_index("id")
-    counts = claims["verdict"].value_counts()
-    tally = ", ".join(f"{counts[verdict]} {verdict}" for verdict in MEANINGS if verdict in counts)
-    lines = [
-        f"Of {len(claims)} claims and errata: {tally}.",
-        "",
-        "| Claim | Fields split | Random split | Fields, repaired cube | Random, repaired cube |",
-        "| :-- | :-- | :-- | :-- | :-- |",
-    ]
-    for comparison in (c for c in COMPARISONS if "ECHO" not in c.quantity):
-        cells, repaired = [], []
-        for split in ("fields", "random"):
-            fixed = as_printed(evidence, comparison.id, split)
-            verdict = claims.loc[f"{comparison.id}-{split}", "verdict"]
-            note = f"; {fixed['outcome']} as fixed" if verdict == "choice-dependent" else ""
-            cells.append(f"**{verdict}**{note}: {points(*fixed[DIFFERENCE])}")
-            again = as_printed(evidence, comparison.id, split, repaired=True)
-            repaired.append(f"{again['outcome']}: {points(*again[DIFFERENCE])}")
-        claim = escape_markdown(f"{fixed['classes']} classes: {comparison.claim}")
-        lines.append(f"| {' | '.join([claim, *cells, *repaired])} |")
-    return "\n".join([*lines, ""])
-
-
-def as_printed(
-    evidence: Evidence, comparison: str, split: str, repaired: bool = False
-) -> pd.Series:
-    """Return a comparison's row with the paper's own number of features, which comes first."""
-    name, choice = ("repaired_comparisons", REPAIRED) if repaired else ("choices", FIXED)
-    runs = evidence[f"jimenez/{name}"]
-    wanted = (runs["comparison"] == comparison) & (runs["split"] == split)
-    return runs[wanted & (runs["choice"] == choice)].iloc[0]
-
-
-def points(difference: float, low: float, high: float) -> str:
-    """Return a difference in accuracy and its interval, in percentage points."""
-    text = f"{100 * difference:+.1f} ({100 * low:+.1f} to {100 * high:+.1f})"
-    return text.replace("-", "−").replace(" ", "\N{NO-BREAK SPACE}")
-
-
+# The headline's claims, by their ids less the split, in plain words.
+_HEADLINES = {
+    "fig18-da-ml": "Projection pursuit (PP) improves discriminant analysis (DA)",
+    "fig18-db-ml": "PP improves decision boundary features (DB)",
+    "fig18-da-ml2": "PP improves DA when a threshold rejects outliers",
+    "fig18-da-normal": "PP makes the classes more nearly normal than DA does",
+    "fig19-da-ml": "With very few samples, PP improves DA substantially",
+    "fig19-da-threshold": "With very few samples, PP lessens the harm of the threshold",
+}
+_ERRATA_TITLES = {
+    "error": "Errors of the papers",
+    "scan": "Errors in our scanned text, which the originals may not have",
+    "condition": "Conditions that the papers leave unsaid",
+    "remark": "Remarks: no error",
+}
 PAGES = ("README.md", "docs/accuracy.md", "docs/mathematics.md")
 
 
@@ -86,24 +55,50 @@ def accuracies(evidence: Evidence) -> str:
     return to_markdown(table.sort_values("Split", kind="stable"))
 
 
-def corrected_errata(evidence: Evidence) -> pd.DataFrame:
-    errata, claims = (
-        pd.concat(evidence[f"{folder}/errata"] for folder in PAPERS),
-        evidence["claims"],
-    )
-    return errata[errata["id"].isin(claims.loc[claims["verdict"] == "corrected", "id"])]
+def headline(evidence: Evidence) -> str:
+    """Return the main claims on Indian Pines, each on our best reading of the paper's split."""
+    claims, rows = evidence["claims"].query("kind == 'claim'"), []
+    for id, words in _HEADLINES.items():
+        row = claims[claims["id"].str.rpartition("-")[0] == id].iloc[0]
+        gain, split = row[["value", "low", "high"]], row["id"].rpartition("-")[2]
+        classes = evidence["jimenez/choices"].query("comparison == @id")["classes"].iloc[0]
+        reverse = -gain.to_numpy()[[0, 2, 1]]
+        size = {
+            "normal": f"distance from normal {signed(*reverse, digits=3)}",
+            "threshold": f"loss to the threshold {points(*reverse)}",
+        }.get(id.rpartition("-")[2], f"accuracy {points(*gain)}")
+        rows.append(
+            f"| {words} | {classes} classes, {split} split | {size} | **{row['verdict']}** |\n"
+        )
+    header = "| Claim of Jimenez & Landgrebe | Setting | Effect of PP (95% interval) | Verdict |\n"
+    return "".join([header, "| :-- | :-- | :-- | :-- |\n", *rows])
+
+
+def points(*estimate: float) -> str:
+    """Return a difference in accuracy and its interval, in percentage points."""
+    return signed(*(100 * number for number in estimate), unit=" points")
+
+
+def signed(*estimate: float, digits: int = 1, unit: str = "") -> str:
+    value, low, high = (f"{number:+.{digits}f}".replace("-", "−") for number in estimate)
+    return f"{value}{unit} " + f"({low} to {high})".replace(" ", "\N{NO-BREAK SPACE}")
 
 
 def errata(evidence: Evidence) -> str:
-    """Return what is wrong in print, beside its correction."""
+    """Return a table for each kind of erratum."""
+    rows = pd.concat(evidence[f"{folder}/errata"] for folder in PAPERS)
     columns = {
         "id": "No.",
-        "topic": "Where",
+        "where": "Where",
+        "topic": "Subject",
         "as_printed": "As printed",
-        "as_corrected": "Corrected",
-        "ocr": "OCR damage",
+        "as_corrected": "Our version",
     }
-    return to_markdown(corrected_errata(evidence), columns, ["as_printed", "as_corrected"])
+    return "\n".join(
+        f"**{title}**\n\n"
+        + to_markdown(rows[rows["kind"] == kind], columns, ["as_printed", "as_corrected"])
+        for kind, title in _ERRATA_TITLES.items()
+    )
 
 
 def regenerated(page: str, evidence: Evidence) -> str:

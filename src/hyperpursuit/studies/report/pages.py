@@ -9,12 +9,11 @@ import yaml
 
 from hyperpursuit.render.page import Block, Card, Exhibit, Listing, fill, render_page
 from hyperpursuit.render.tables import to_latex, to_markdown
-from hyperpursuit.studies.jimenez.comparisons import COMPARISONS
 from hyperpursuit.studies.ledger import PAPERS
 from hyperpursuit.studies.report.findings import Findings
-from hyperpursuit.studies.report.generated import corrected_errata, errata, headline
+from hyperpursuit.studies.report.generated import errata, headline
 from hyperpursuit.studies.runner.catalogue import Output
-from hyperpursuit.studies.verdicts import MEANINGS, Evidence
+from hyperpursuit.studies.verdicts import ERRATA_KINDS, MEANINGS, Evidence
 
 Entries = Mapping[str, Mapping[str, Any]]
 
@@ -63,7 +62,7 @@ def folder_report(
 
 _TITLE = "Two papers on classification in high dimensions, replicated"
 _DETAILS = """\
-Criterion: {{ row.criterion }}.
+{{ row["where"] }}. Criterion: {{ row.criterion }}.
 
 Value: {{ value }}. Evidence: [{{ row.evidence }}](#{{ anchor | safe }}).
 
@@ -91,9 +90,10 @@ def replication_report(
         "The config of this run",
     )
     for folder, paper in PAPERS.items():
-        blocks[f"claims-{folder}"] = [
-            _card(row, findings) for _, row in claims[claims["paper"] == paper].iterrows()
-        ]
+        own = claims[claims["paper"] == paper]
+        groups = {"claims": own["kind"] == "claim", "splits": own["kind"] == "other split"}
+        for name, rows in (groups | {"errata": own["kind"].isin(ERRATA_KINDS)}).items():
+            blocks[f"{name}-{folder}"] = [_card(row, findings) for _, row in own[rows].iterrows()]
     markdown = fill(
         # A line "<<< NAME" stands for the template of that name.
         re.sub(r"^<<< (\w+)$", lambda line: templates[line[1]], templates["report"], flags=re.M),
@@ -104,9 +104,8 @@ def replication_report(
         claims=claims,
         meanings=MEANINGS,
         headline=headline(tables),
-        wrong=corrected_errata(tables),
-        wrong_table=errata(tables),
-        deviations=re.sub(r"^#", "##", deviations, flags=re.MULTILINE),
+        errata=errata(tables),
+        deviations=re.sub(r"^#", "##", deviations, flags=re.M),
         provenance=provenance,
     )
     return render_page(_TITLE, markdown, blocks)
@@ -116,14 +115,14 @@ def _card(row: pd.Series, findings: Findings) -> Card:
     value = f"{row['value']:.4g}"
     if row["low"] != row["high"]:
         value += f" ({row['low']:.4g} to {row['high']:.4g})"
-    comparison, _, split = row["id"].rpartition("-")
-    varied = comparison in {c.id for c in COMPARISONS}
     details = fill(
         _DETAILS,
         row=row,
         value=value,
         anchor=row["evidence"].removeprefix("results/").removesuffix(".csv"),
-        dependence=findings.dependence(comparison, split) if varied else {},
+        dependence=findings.dependence(row["id"])
+        if row["id"].startswith("fig") and row["kind"] == "claim"
+        else {},
     )
     numbered = re.fullmatch(r"[HJ]\d+", row["id"])
     return Card(

@@ -15,6 +15,7 @@ class Output(NamedTuple):
     title: str
     caption: str
     data: Sequence[str]
+    also: Sequence[str] = ()
     plot: str | None = None
     headings: Mapping[str, str] = {}
     math: Sequence[str] = ()
@@ -36,8 +37,9 @@ class Catalogue(dict[str, Output]):
 
     @property
     def tables(self) -> list[str]:
-        """The CSV files that the outputs show."""
-        return sorted({f"results/{key}.csv" for output in self.values() for key in output.data})
+        """The CSV files that the outputs show, or that are built along with them."""
+        keys = {key for output in self.values() for key in [*output.data, *output.also]}
+        return [f"results/{key}.csv" for key in sorted(keys)]
 
     @property
     def entries(self) -> dict[str, dict[str, Any]]:
@@ -73,9 +75,10 @@ def load_catalogue(file: Path, config: Mapping[str, Any]) -> Catalogue:
     catalogue = Catalogue()
     for folder, entries in folders.items():
         for name, entry in entries.items():
-            data = [f"{folder}/{table}" for table in entry.get("data", [name])]
+            tables = {"data": entry.get("data", [name]), "also": entry.get("also", [])}
+            keys = {field: [f"{folder}/{t}" for t in names] for field, names in tables.items()}
             caption = entry["caption"].format_map(values)
-            catalogue[f"{folder}/{name}"] = Output(**entry | {"data": data, "caption": caption})
+            catalogue[f"{folder}/{name}"] = Output(**entry | keys | {"caption": caption})
             if "plot" in entry:
                 file_of(entry["plot"])
     return catalogue

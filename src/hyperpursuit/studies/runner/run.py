@@ -15,8 +15,10 @@ from hyperpursuit.errors import InputError
 from hyperpursuit.studies.runner.calls import DISTRIBUTIONS
 
 
-def quote_python() -> None:
-    """Quote Python's path, which Snakemake puts into its shell commands as it is."""
+def prepare_jobs(root: Path) -> None:
+    """Let jobs find their Python, and let workflow/envs/jobs.yaml find the project at `root`."""
+    os.environ["HYPERPURSUIT_CLONE"] = root.as_uri()
+    # Snakemake puts this path into its shell commands as it is, which fails if it has a space.
     on_windows = os.name == "nt"
     sys.executable = (
         subprocess.list2cmdline([sys.executable]) if on_windows else shlex.quote(sys.executable)
