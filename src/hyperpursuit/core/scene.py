@@ -381,8 +381,7 @@ class Scene:
 
     def sample_windows(self, total_side: int) -> list[Window]:
         """Return evenly spread windows that would fill a square of this side, or the image."""
-        # Each window costs a whole block of the file, so large blocks get fewer, larger ones.
-        across = 8 if self.block[0] * self.block[1] < 2**14 else 4
+        across = 8
         (rows, columns, _), side = self.shape, total_side // across
         if rows * columns <= (side * across) ** 2:
             return [self.whole]

@@ -1,13 +1,13 @@
 """Tell which axes of an array are its rows, columns and bands, and read it in that order."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from math import prod
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from hyperpursuit.core.scene import Pixels
+from hyperpursuit.core.scene import Window
 from hyperpursuit.errors import InputError
 from hyperpursuit.io.memory_map import TALL
 
@@ -18,6 +18,7 @@ _NAMES = {
     r"|a?cross_?track",
     "bands": r".*(band|wave|channel|spectr).*|wl|wvl|lambda",
 }
+_TURN_VALUES = 2**24
 
 
 class Clues(NamedTuple):
@@ -110,12 +111,25 @@ class Reordered:
         # Where columns are stored whole, a read should be tall.
         self.block = height * (-(-TALL // height) if axes[0] > axes[1] else 1), width
         self.compressed = bool(getattr(array, "compression", None))
+        others = [axis for axis in range(array.ndim) if axis not in axes]
+        self._band_axis = max(others, key=array.shape.__getitem__, default=-1)
+        self._depth = chunks[self._band_axis] if array.shape[self._band_axis] == bands else bands
 
     def __getitem__(self, window: tuple[slice, slice]) -> np.ndarray:
+        return self._read(window, slice(None))
+
+    def planes(self, window: Window) -> Iterator[tuple[int, np.ndarray]]:
+        """Read whole chunks of bands, a few at a time."""
+        step = self._depth * max(1, _TURN_VALUES // (prod(window.shape) * self._depth))
+        for first in range(0, self.shape[2], step):
+            values = self._read(window.slices(), slice(first, first + step))
+            yield first, np.moveaxis(values, 2, 0)
+
+    def _read(self, window: tuple[slice, slice], bands: slice) -> np.ndarray:
         rows, array = window[0], self._opened()
         if self._upside_down:
             rows = slice(self.shape[0] - rows.stop, self.shape[0] - rows.start)
-        wanted = dict(zip(self._axes, (rows, window[1]), strict=True))
+        wanted = {self._band_axis: bands, self._axes[0]: rows, self._axes[1]: window[1]}
         try:
             stored = array[tuple(wanted.get(axis, slice(None)) for axis in range(array.ndim))]
         except OSError as error:
@@ -126,13 +140,22 @@ class Reordered:
 class Joined:
     """Several cubes on one grid as one, with the bands that `order` picks from all of theirs."""
 
-    def __init__(self, parts: Sequence[Pixels], order: np.ndarray) -> None:
+    def __init__(self, parts: Sequence[Reordered], order: np.ndarray) -> None:
         self._parts, self._order = parts, order
         self.shape = (*parts[0].shape[:2], len(order))
         self.dtype = np.result_type(*(part.dtype for part in parts))
-        self.block = getattr(parts[0], "block", (1, 1))
-        self.compressed = any(getattr(part, "compressed", False) for part in parts)
+        self.block = parts[0].block
+        self.compressed = any(part.compressed for part in parts)
 
     def __getitem__(self, window: tuple[slice, slice]) -> np.ndarray:
         planes = np.concatenate([np.moveaxis(part[window], 2, 0) for part in self._parts])
         return np.moveaxis(planes[self._order], 0, 2)
+
+    def planes(self, window: Window) -> Iterator[tuple[int, np.ndarray]]:
+        places, start = {band: place for place, band in enumerate(self._order.tolist())}, 0
+        for part in self._parts:
+            for first, planes in part.planes(window):
+                for band, plane in enumerate(planes, start + first):
+                    if band in places:
+                        yield places[band], plane[None]
+            start += part.shape[2]

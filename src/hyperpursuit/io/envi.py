@@ -9,6 +9,7 @@ import re
 import shutil
 import tempfile
 import uuid
+import weakref
 import zlib
 from collections.abc import Mapping
 from functools import cached_property
@@ -242,6 +243,7 @@ class _Values:
     def _unzipped(self) -> Any:
         """gzip cannot seek, so it is unpacked once, into a file that has no name."""
         file = tempfile.TemporaryFile()  # noqa: SIM115
+        weakref.finalize(self, file.close)
         try:
             with gzip.open(self._data) as packed:
                 shutil.copyfileobj(packed, file)

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 from hyperpursuit.core.scene import Scene
 from hyperpursuit.errors import InputError
 from hyperpursuit.io.axes import Clues
+from hyperpursuit.io.decoded_once import decoded_once
 from hyperpursuit.io.masks import with_mask
 from hyperpursuit.io.rasters import open_raster
 
@@ -57,7 +58,7 @@ def scene_of(
     source: Any, variable: str | None, nodata: float | str | None, mask: Any, clues: Clues
 ) -> Scene:
     """As `open_scene`, for a caller that has further `clues` to the band axis."""
-    scene = open_raster(source, variable, 3, "`variable`", clues)
+    scene = decoded_once(open_raster(source, variable, 3, "`variable`", clues))
     if str(nodata).lower() == "none" and nodata is not None:
         scene = replace(scene, nodata=None, finds_fill=False)
     elif nodata is not None:

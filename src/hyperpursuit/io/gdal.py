@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from math import prod
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
@@ -22,6 +23,7 @@ from hyperpursuit.io.choice import choose
 
 # GDAL's default cache is a twentieth of the machine's memory, and we read each block once.
 _CACHE_BYTES = 32 * 2**20
+_RAW_DRIVERS = ("GTiff", "ENVI", "EHdr", "LAN")
 _opening = threading.Lock()
 
 
@@ -52,11 +54,11 @@ def open_gdal(path: Path, variable: str | None, option: str) -> Scene:
         parts = {name.rpartition(":")[2].strip("/"): name for name in dataset.subdatasets}
         if parts and (variable or not dataset.count):
             source = parts[choose(path, "array", {name: name for name in parts}, variable, option)]
-    files = _files_behind(path)
+    files, blocks = _files_behind(path)
     with _reading(path), quiet_gdal(), rasterio.open(source) as dataset:
         if not dataset.count or any("complex" in kind for kind in dataset.dtypes):
             raise InputError(f"{path} needs bands of real numbers. Convert it with GDAL.")
-        pixels, flags = _Pixels(path, source, dataset), dataset.mask_flag_enums[0]
+        pixels, flags = _Pixels(path, source, dataset, blocks), dataset.mask_flag_enums[0]
         has_mask = MaskFlags.per_dataset in flags and MaskFlags.alpha not in flags
         scene = Scene(
             pixels, dataset.driver, files, hidden=pixels.hidden if has_mask else None,
@@ -81,11 +83,12 @@ def georeference_in(dataset: Any) -> dict[str, Any]:
 class _Pixels:
     """Each thread reads through a handle of its own."""
 
-    def __init__(self, path: Path, source: str, dataset: Any) -> None:
+    def __init__(self, path: Path, source: str, dataset: Any, blocks: list[Any]) -> None:
+        """`blocks` are the shapes of the compressed ones, here or behind a virtual raster."""
         self._path, self._source, self._handles = path, source, threading.local()
         self.shape, self.dtype = (*dataset.shape, dataset.count), np.result_type(*dataset.dtypes)
-        self.block = dataset.block_shapes[0]
-        self.compressed = bool(dataset.compression) or dataset.driver not in ("GTiff", "LAN")
+        self.block = max(blocks or dataset.block_shapes, key=prod)
+        self.compressed = bool(blocks) or (source != str(path.absolute()))  # Or a subdataset.
         self._by_pixel = dataset.interleaving == Interleaving.pixel and not dataset.compression
         self._mixed = len(set(dataset.dtypes)) > 1
         # Direct reads would pad a cut-off file with zeros, so the last pixel is read without.
@@ -115,6 +118,19 @@ class _Pixels:
             else:
                 dataset.read(window=window, out=planes)
         return planes.transpose(1, 2, 0)
+
+    def planes(self, window: Window) -> Iterator[tuple[int, np.ndarray]]:
+        """Read a large block a few bands at a time, and let go of GDAL's copy of it at the end."""
+        step = max(1, _CACHE_BYTES // (prod(window.shape) * self.dtype.itemsize))
+        if step >= self.shape[2]:
+            yield 0, self[window.slices()].transpose(2, 0, 1)
+            return
+        for first in range(0, self.shape[2], step := 1 if self._mixed else step):
+            with self._dataset() as dataset:
+                bands = dataset.indexes[first : first + step]
+                planes = dataset.read(bands, window=(window[:2], window[2:]))
+            yield first, planes
+        del self._handles.dataset
 
     def hidden(self, window: Window) -> np.ndarray:
         with self._dataset() as dataset:
@@ -182,14 +198,19 @@ def _with_alpha(scene: Scene, band: int) -> Scene:
     return replace(scene, alpha=band, bad_bands=sorted({*scene.bad_bands, band}))
 
 
-def _files_behind(path: Path) -> list[Path]:
-    """Return the file and all that it is read from, through virtual rasters at any depth."""
-    files = {path.resolve(): path}
+def _files_behind(path: Path) -> tuple[list[Path], list[tuple[int, int]]]:
+    """Return the file and all that it is read from, through virtual rasters at any depth.
+
+    Also return the shapes of the blocks of those that are compressed.
+    """
+    files, blocks = {path.resolve(): path}, []
     for file in (queue := [path]):
         names = []
         with suppress(RasterioIOError), quiet_gdal(), rasterio.open(file.absolute()) as dataset:
             names = list(dataset.files)
             if dataset.driver != "VRT":
+                if dataset.compression or dataset.driver not in _RAW_DRIVERS:
+                    blocks += dataset.block_shapes[:1]
                 files |= {p.resolve(): p for p in map(Path, names) if p.resolve() not in files}
                 continue
             # GDAL leaves out a source that is no plain path, such as NETCDF:"a.nc":b.
@@ -203,4 +224,4 @@ def _files_behind(path: Path) -> list[Path]:
                     if source.is_file() and source.resolve() not in files:
                         files[source.resolve()] = source
                         queue.append(source)
-    return list(files.values())
+    return list(files.values()), blocks
