@@ -196,6 +196,8 @@ haralick:
     subset_size: 3
     seed: 7
 
+maps: {} # A campaign of your own scenes. maps.yaml shows how.
+
 # ---- Verdicts and reproducibility ----
 
 claims:

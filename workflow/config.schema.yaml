@@ -291,6 +291,32 @@ properties:
           features: { type: integer, minimum: 3, maximum: 16 }
           subset_size: { $ref: "#/$defs/count" }
           seed: { $ref: "#/$defs/seed" }
+  maps:
+    type: object
+    additionalProperties: false
+    properties:
+      scenes: &paths { type: [string, array], items: { $ref: "#/$defs/text" } }
+      train: *paths
+      model: { $ref: "#/$defs/text" }
+      method: { $ref: "#/$defs/text" }
+      spatial: { type: boolean }
+      adapt: { type: boolean }
+      assign_all: { type: boolean }
+      confidence: { type: boolean }
+      features: { $ref: "#/$defs/count" }
+      covariance: { $ref: "#/$defs/text" }
+      threshold: { $ref: "#/$defs/share" }
+      echo: { type: boolean }
+      drop_bands: { type: [string, integer, array] }
+      variable: { $ref: "#/$defs/text" }
+      nodata: { type: [string, number] }
+      mask: { $ref: "#/$defs/text" }
+      band_axis: { type: [string, integer] }
+      class_field: { $ref: "#/$defs/text" }
+      train_layer: { $ref: "#/$defs/text" }
+      unlabelled: { type: [string, number, array] }
+      crs: { type: [string, integer] }
+      encoding: { $ref: "#/$defs/text" }
   claims:
     type: object
     additionalProperties: false

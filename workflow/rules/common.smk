@@ -4,6 +4,7 @@ from functools import partial
 
 from hyperpursuit.errors import InputError
 from hyperpursuit.studies.jimenez.plan import DAMAGED, EXPERIMENTS, FIXED, Plan
+from hyperpursuit.studies.campaign.plan import Campaign
 from hyperpursuit.studies.runner.calls import (
     content_digests,
     describe_call,

@@ -1,36 +1,29 @@
 """`classify` and `apply`: from a scene to a map."""
 
-import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from hyperpursuit.api.info import describe, name_of
-from hyperpursuit.api.result import Result, check_result_outputs
-from hyperpursuit.api.summary import Summary
-from hyperpursuit.assessment.accuracy import accuracy_of
-from hyperpursuit.assessment.estimate import estimate_accuracy
-from hyperpursuit.core.admission import admit
+from hyperpursuit.api.info import name_of
+from hyperpursuit.api.mapping import Job, map_scene, progress_bars
+from hyperpursuit.api.result import Outputs, Result, Results, check_result_outputs, write_results
+from hyperpursuit.api.training import Survey, read_survey, train_on
 from hyperpursuit.core.bands import parse_bands
 from hyperpursuit.core.class_matching import renumbered
 from hyperpursuit.core.echo import EchoStep
-from hyperpursuit.core.labels import Labels, gather_training
+from hyperpursuit.core.labels import Labels
 from hyperpursuit.core.legend import Legend
-from hyperpursuit.core.mapping import map_strips
-from hyperpursuit.core.metadata import blanking_note
-from hyperpursuit.core.model import Model
-from hyperpursuit.core.scene import Progress, Scene, silently
-from hyperpursuit.errors import STACK_ADVICE, InputError
+from hyperpursuit.core.scene import Scene
+from hyperpursuit.errors import InputError
 from hyperpursuit.io.axes import Clues
 from hyperpursuit.io.formats import FilePath, scene_of
 from hyperpursuit.io.labels import LabelOptions, grid_of, labels_of, name_of_labels
-from hyperpursuit.io.map_files import Mapped, collect_map
 from hyperpursuit.io.model_file import as_model
 from hyperpursuit.methods import Fitter
-from hyperpursuit.render.wording import map_text
 
 
 def classify(
@@ -43,6 +36,7 @@ def classify(
     spatial: bool = True,
     drop_bands: str | Sequence[int] = (),
     estimate: bool = True,
+    adapt: bool = True,
     assign_all: bool = False,
     confidence: FilePath | None = None,
     novelty: FilePath | None = None,
@@ -64,13 +58,14 @@ def classify(
     test_layer: str | None = None,
     block_rows: int | None = None,
     progress: bool = False,
-) -> Result:
+) -> Result | Results:
     """Fit a method to labelled pixels, map the scene, and score the map.
 
     Parameters
     ----------
-    scene : path, array, masked array, xarray object or Scene
-        As for `open_scene`.
+    scene : path, array, masked array, xarray object or Scene, or a list of them
+        As for `open_scene`. Several scenes share one model, trained on the shapes that lie in
+        any of them. Then `out`, `confidence`, `novelty` and `report` name folders.
     train, test : path, array, masked array, DataArray, GeoDataFrame or Labels, or a list of them
         As for `read_labels`. Test pixels that are also training pixels are left out.
     out : path, optional
@@ -82,6 +77,8 @@ def classify(
         Bands to leave out, counted from 1, such as "104-108,220" or [1, 2].
     estimate : bool
         Whether to estimate the accuracy from the training pixels, if there is no `test`.
+    adapt : bool
+        As for `apply`, of those among several scenes that hold no label.
     assign_all : bool
         True gives a class even to pixels that `auto` finds grossly unlike every class.
     confidence, novelty, save_model, report : path, optional
@@ -103,6 +100,7 @@ def classify(
     Returns
     -------
     Result
+        For a list of scenes, a list of results, with the `model` and a joint `accuracy`.
 
     Examples
     --------
@@ -112,46 +110,43 @@ def classify(
     >>> hp.classify(cube, labels, method="da", echo=True).map[0, [0, -1]].tolist()
     [1, 2]
     """
-    fit, shown = Fitter(method, spatial, features, covariance, threshold, echo), _bars(progress)
+    fit, shown = (
+        Fitter(method, spatial, features, covariance, threshold, echo),
+        progress_bars(progress),
+    )
     if assign_all and threshold:
         raise InputError("`threshold` rejects pixels, and `assign_all` forbids that. Drop one.")
     dropped = parse_bands(drop_bands)
-    clues = Clues(band_axis, grid_of(train, train_layer))
-    opened = scene_of(scene, variable, nodata, mask, clues)
+    several = _is_list_of_scenes(scene)
+    sources, clues = scene if several else [scene], Clues(band_axis, grid_of(train, train_layer))
+    scenes = [scene_of(source, variable, nodata, mask, clues) for source in sources]
     reading = LabelOptions(class_field, unlabelled, crs, encoding, train_layer, "`train_layer`")
-    labels = labels_of(train, opened, reading)
-    tests = _test_labels(test, opened, reading, test_layer, labels.legend, labels.numbered_by_name)
-    inputs = [*opened.files, *labels.files, *(tests.files if tests else [])]
-    check_result_outputs(
-        out, confidence, novelty, [save_model, report], inputs, echo, method == "auto"
-    )
-    training, omitted = gather_training(opened, labels, dropped)
-    unseen = tests and _without(tests, labels)
-    model = replace(fit(opened, training, shown).fitted_to(opened, training), assign_all=assign_all)
-    mapped = _map(
-        model, opened, training, unseen, out, confidence or report, novelty, block_rows, shown
-    )
-    summary = _summary(describe(opened, scene), opened, model, mapped, unseen, test)
-    summary["dropped_bands"] = {why: [b + 1 for b in bands] for why, bands in omitted.bands.items()}
-    summary["training"] = {
-        "path": (path := name_of_labels(train, "labels")),
-        "pixels": len(training),
-        "nodata": omitted.no_data,
-        "surplus": omitted.surplus,
-    }
-    for entry, count in zip(summary["classes"], training.counts.tolist(), strict=True):
-        entry["training_pixels"] = count
-    summary["notes"] += [f"{path}: {note}" for note in labels.notes]
-    if tests and unseen:
-        summary["accuracy"]["also_training"] = len(tests) - len(unseen)
-    elif estimate:
-        summary.update(estimate_accuracy(opened, training, fit, shown))
-    result = Result(model, opened, summary, mapped, training, inputs)
-    written = result.save(
-        out, confidence=confidence, novelty=novelty, save_model=save_model, report=report
-    )
-    summary["outputs"] = [*map(str, written)]
-    return result
+    survey = read_survey(scenes, train, reading, dropped)
+    tests, shared = _unseen_tests(test, survey, reading._replace(layer=test_layer))
+    named = Outputs(out, confidence, novelty, report)
+    outputs = named.in_folders(scenes) if several else [named]
+    read: list[Scene | Labels] = [*scenes, survey.labels, *filter(None, tests)]
+    inputs = [file for part in read for file in part.files]
+    check_result_outputs(outputs, save_model, inputs, echo, method == "auto")
+    trained = train_on(survey, fit, estimate and test is None, shown)
+    model, results = replace(trained.model, assign_all=assign_all), []
+    for place, training in enumerate(trained.labels):
+        job = Job(
+            sources[place],
+            scenes[place],
+            tests[place],
+            name_of_labels(test, "given"),
+            outputs[place],
+        )
+        results.append(result := map_scene(model, job, training, inputs, adapt, block_rows, shown))
+        result.summary.update(trained.facts, notes=result.summary["notes"] + trained.notes)
+        for entry, count in zip(result.summary["classes"], trained.counts, strict=True):
+            entry["training_pixels"] = count
+        if job.test:
+            result.summary["accuracy"]["also_training"] = shared[place]
+    whole = Results(results, tests) if several else results[0]
+    whole.summary["outputs"] = [*map(str, write_results(results, outputs, save_model))]
+    return whole
 
 
 def apply(
@@ -206,119 +201,53 @@ def apply(
     n_bands = fitted.metadata.n_bands if fitted.metadata else None
     clues = Clues(band_axis, grid_of(test, test_layer), n_bands)
     opened = scene_of(scene, variable, nodata, mask, clues)
-    reading = LabelOptions(class_field, unlabelled, crs, encoding)
-    tests = _test_labels(test, opened, reading, test_layer, fitted.legend, False)
+    reading = LabelOptions(class_field, unlabelled, crs, encoding, test_layer)
+    tests = None if test is None else _test_labels(test, opened, reading, fitted.legend, False)
     stored = [Path(name) for name in [name_of(model, "")] if name]
     inputs = [*stored, *opened.files, *(tests.files if tests else [])]
-    echo = isinstance(fitted.spatial, EchoStep)
-    check_result_outputs(out, confidence, novelty, [report], inputs, echo, fitted.has_novelty)
-    described, (opened, corrected) = describe(opened, scene), admit(fitted, opened, adapt)
-    mapped = _map(
-        fitted, opened, None, tests, out, confidence or report, novelty, block_rows, _bars(progress)
-    )
-    summary = _summary(described, opened, fitted, mapped, tests, test)
-    summary["corrected"] = corrected
-    unused = np.setdiff1d(np.arange(opened.shape[2]), fitted.bands) + 1
-    summary["dropped_bands"] = {"unused in training": unused.tolist()} if len(unused) else {}
+    outputs, echo = Outputs(out, confidence, novelty, report), isinstance(fitted.spatial, EchoStep)
+    check_result_outputs([outputs], None, inputs, echo, fitted.has_novelty)
+    job = Job(scene, opened, tests, name_of_labels(test, "given"), outputs)
+    result = map_scene(fitted, job, None, inputs, adapt, block_rows, progress_bars(progress))
     if tests:
-        summary["notes"].append(
+        result.summary["notes"].append(
             "A model holds no positions: keep its training pixels out of `test`"
         )
-    result = Result(fitted, opened, summary, mapped, None, inputs)
-    summary["outputs"] = [
-        *map(str, result.save(out, confidence=confidence, novelty=novelty, report=report))
-    ]
+    result.summary["outputs"] = [*map(str, write_results([result], [outputs], None))]
     return result
 
 
+def _is_list_of_scenes(scene: Any) -> bool:
+    """Tell it from one scene that is given as nested lists."""
+    if not (isinstance(scene, list | tuple) and scene):
+        return False
+    first = scene[0]
+    return isinstance(first, str | PathLike | Scene) or hasattr(first, "dims") or np.ndim(first) > 2
+
+
 def _test_labels(
-    test: Any,
-    scene: Scene,
-    reading: LabelOptions,
-    layer: str | None,
-    trained: Legend,
-    by_name: bool,
+    test: Any, scene: Scene, reading: LabelOptions, trained: Legend, by_name: bool
 ) -> Labels | None:
+    labels = labels_of(test, scene, reading._replace(option="`test_layer`"), trained.numbers)
+    labels = replace(labels, notes=()) if reading.partial else labels
+    return renumbered(labels, trained, by_name) if labels else None
+
+
+def _unseen_tests(
+    test: Any, survey: Survey, reading: LabelOptions
+) -> tuple[list[Labels | None], list[int]]:
+    """Return each scene's test pixels, less the training pixels, and how many those were."""
     if test is None:
-        return None
-    reading = reading._replace(layer=layer, option="`test_layer`")
-    return renumbered(labels_of(test, scene, reading, trained.numbers), trained, by_name)
-
-
-def _without(test: Labels, training: Labels) -> Labels:
-    fresh = ~np.isin(test.positions, training.positions, assume_unique=True)
-    if not fresh.any():
-        raise InputError("Every test pixel is also a training pixel. Give others, or drop `test`.")
-    return test.subset(fresh)
-
-
-def _map(
-    model: Model,
-    scene: Scene,
-    training: Labels | None,
-    test: Labels | None,
-    out: FilePath | None,
-    confidence: FilePath | None,
-    novelty: FilePath | None,
-    block_rows: int | None,
-    progress: Progress,
-) -> Mapped:
-    if block_rows is not None and not (isinstance(block_rows, int) and block_rows > 0):
-        raise InputError(f"`block_rows` is {block_rows!r}. Give a whole number above 0.")
-    wanted = bool(confidence) and not isinstance(model.spatial, EchoStep)
-    # Beside the output, because the system's temporary folder may lie in memory.
-    with tempfile.TemporaryFile(dir=Path(out).parent if out else None) as spool:
-        strips = map_strips(
-            model, scene, training, confidence=wanted, novelty=bool(novelty),
-            block_rows=block_rows, spool=spool, progress=progress,
-        )  # fmt: skip
-        return collect_map(strips, scene, model.legend, test)
-
-
-def _summary(
-    described: Summary, scene: Scene, model: Model, mapped: Mapped, test: Labels | None, given: Any
-) -> Summary:
-    legend, (no_data, rejected, *counts) = model.legend, mapped.counts.tolist()
-    hectares = [None] * len(counts) if mapped.hectares is None else mapped.hectares.tolist()
-    summary = Summary(
-        words=map_text,
-        scene=described,
-        bands_used=len(model.bands),
-        method=model.method,
-        classes=[
-            dict(zip(("number", "name", "map_pixels", "map_hectares"), entry, strict=True))
-            for entry in zip(legend.numbers, legend.titles, counts, hectares, strict=True)
-        ],
-        map={"classified": sum(counts), "rejected": rejected, "nodata": no_data},
-        accuracy=None,
-        notes=[*dict.fromkeys([*described["assumptions"], *scene.notes])],
-    )
-    if rejected and model.has_novelty:
-        summary["notes"].append(
-            f"{rejected:,} pixels are unlike every class, and were left unclassified. Label their "
-            "cover, or use `assign_all`"
-        )
-    if no_data:
-        summary["notes"] += blanking_note(scene, model.bands)
-    if scene.shape[2] == 1:
-        summary["notes"].append(f"The scene has one band. {STACK_ADVICE}")
-    if test:
-        source = name_of_labels(given, "given")
-        scored = accuracy_of(test.numbers, mapped.at_labels, legend)
-        summary["accuracy"] = {"kind": "test", "source": source, **scored}
-        summary["notes"] += [f"{source}: {note}" for note in test.notes] + [
-            f"Test class {title} has no training pixels, so it is all errors"
-            for number, title in zip(test.legend.numbers, test.legend.short_titles, strict=True)
-            if number not in legend.numbers
-        ]
-    return summary
-
-
-def _bars(wanted: bool) -> Progress:
-    def bar(items: Iterable[Any], count: int, task: str) -> Iterable[Any]:
-        from tqdm import tqdm
-
-        layout = "{desc} {percentage:3.0f}% |{bar}| {remaining} left"
-        return tqdm(items, task, count, leave=False, delay=0.3, bar_format=layout)
-
-    return bar if wanted else silently
+        return [None] * len(survey.scenes), []
+    labels, reading = survey.labels, reading._replace(partial=len(survey.scenes) > 1)
+    tests, shared = [], []
+    for scene, window in zip(survey.scenes, survey.windows, strict=True):
+        own = _test_labels(test, scene, reading, labels.legend, labels.numbered_by_name)
+        trained = labels.within(window).positions if window else np.empty(0, int)
+        seen = np.isin(own.positions if own else [], trained, assume_unique=True)
+        tests.append((own and own.subset(~seen)) or None)
+        shared.append(int(seen.sum()))
+    if not any(tests):
+        fault = "is also a training pixel" if any(shared) else "lies outside the scenes"
+        raise InputError(f"Every test pixel {fault}. Give others, or drop `test`.")
+    return tests, shared

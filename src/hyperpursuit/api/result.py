@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from hyperpursuit.api.summary import Summary
+from hyperpursuit.assessment.accuracy import accuracy_of
 from hyperpursuit.core.echo import EchoStep
 from hyperpursuit.core.labels import Labels
 from hyperpursuit.core.mapping import map_strips
@@ -17,7 +18,7 @@ from hyperpursuit.core.model import Model
 from hyperpursuit.core.scene import Scene
 from hyperpursuit.errors import InputError
 from hyperpursuit.io.arrays import data_array
-from hyperpursuit.io.atomic import check_outputs, write_together
+from hyperpursuit.io.atomic import check_outputs, distinct_names, write_together
 from hyperpursuit.io.formats import FilePath
 from hyperpursuit.io.georeference import map_grid
 from hyperpursuit.io.geotiff import Encoded, decoded
@@ -27,9 +28,34 @@ from hyperpursuit.io.map_files import (
     map_outputs,
 )
 from hyperpursuit.io.model_file import model_bytes
+from hyperpursuit.render.wording import map_text
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+
+class Outputs(NamedTuple):
+    """The files that are asked for, of one scene."""
+
+    out: FilePath | None = None
+    confidence: FilePath | None = None
+    novelty: FilePath | None = None
+    report: FilePath | None = None
+
+    def in_folders(self, scenes: Sequence[Scene]) -> list["Outputs"]:
+        """Take these as folders, make them, and name each scene's files in them."""
+        for folder in map(Path, filter(None, self)):
+            if folder.is_file() or folder.suffix.lower() in (".tif", ".tiff", ".html"):
+                raise InputError(f"Each scene gets its own file, so give a folder, not {folder}.")
+            folder.mkdir(parents=True, exist_ok=True)
+        endings = ".tif", "_confidence.tif", "_novelty.tif", ".html"
+        paths = [
+            scene.files[0] if scene.files else f"scene{n}" for n, scene in enumerate(scenes, 1)
+        ]
+        return [
+            Outputs(*(at and Path(at, name + end) for at, end in zip(self, endings, strict=True)))
+            for name in distinct_names(paths)
+        ]
 
 
 @dataclass(eq=False, repr=False)
@@ -111,19 +137,10 @@ class Result:
         >>> [file.name for file in hp.classify(cube, labels).save("map.tif")]
         ['map.tif', 'map.tif.aux.xml']
         """
+        outputs = [Outputs(out, confidence, novelty, report)]
         kind = isinstance(self.model.spatial, EchoStep), self.model.has_novelty
-        check_result_outputs(out, confidence, novelty, [save_model, report], self._inputs, *kind)
-        files = self._mapped.classes.files(Path(out)) if out else {}
-        if confidence and (tiff := self._with_confidence.confidence):
-            files |= tiff.files(Path(confidence))
-        if novelty:
-            files |= self._novelty.files(Path(novelty))
-        if save_model:
-            files[Path(save_model)] = model_bytes(self.model)
-        if report:
-            files[Path(report)] = self._page(self._with_confidence)
-        write_together(files)
-        return sorted(files)
+        check_result_outputs(outputs, save_model, self._inputs, *kind)
+        return write_results([self], outputs, save_model)
 
     def plot(self) -> "Figure":
         """Draw the map and its legend.
@@ -214,6 +231,17 @@ class Result:
         assert found is not None
         return found
 
+    def _files(self, outputs: Outputs) -> dict[Path, bytes]:
+        out, confidence, novelty, report = outputs
+        files = self._mapped.classes.files(Path(out)) if out else {}
+        if confidence and (tiff := self._with_confidence.confidence):
+            files |= tiff.files(Path(confidence))
+        if novelty:
+            files |= self._novelty.files(Path(novelty))
+        if report:
+            files[Path(report)] = self._page(self._with_confidence)
+        return files
+
     def _page(self, mapped: Mapped) -> bytes:
         from hyperpursuit.render.map_report import View, client_page  # Slow to import.
         from hyperpursuit.render.page_wording import map_story
@@ -223,18 +251,71 @@ class Result:
         return client_page(map_story(self.summary), view)
 
 
+class Results(list[Result]):
+    """The results of several scenes, with their one `model`, and a joint `summary`."""
+
+    def __init__(self, results: Sequence[Result], tests: Sequence[Labels | None]) -> None:
+        super().__init__(results)
+        self.model, each = results[0].model, [result.summary for result in results]
+        shared = ("bands_used", "dropped_bands", "method", "training", "accuracy", "no_estimate")
+        self.summary = summary = Summary(
+            {key: each[0][key] for key in shared if key in each[0]},
+            words=map_text,
+            scenes=each,
+            classes=[
+                _total(entries) for entries in zip(*(s["classes"] for s in each), strict=True)
+            ],
+            map={key: sum(s["map"][key] for s in each) for key in each[0]["map"]},
+            notes=[f"{s['scene']['path']}: {note}" for s in each for note in s["notes"]],
+        )
+        if scored := [(r, test) for r, test in zip(results, tests, strict=True) if test]:
+            truth = np.concatenate([test.numbers for _, test in scored])
+            decisions = np.concatenate([result._mapped.at_labels for result, _ in scored])
+            own = [result.summary["accuracy"] for result, _ in scored]
+            summary["accuracy"] = own[0] | accuracy_of(truth, decisions, self.model.legend)
+            summary["accuracy"]["also_training"] = sum(part["also_training"] for part in own)
+
+    accuracy = Result.accuracy
+
+    def __str__(self) -> str:
+        return str(self.summary)
+
+
+def _total(entries: Sequence[dict[str, Any]]) -> dict[str, Any]:
+    """Add up one class's mapped pixels and hectares."""
+    hectares = [entry["map_hectares"] for entry in entries]
+    pixels = sum(entry["map_pixels"] for entry in entries)
+    return entries[0] | {
+        "map_pixels": pixels,
+        "map_hectares": None if None in hectares else sum(hectares),
+    }
+
+
 def check_result_outputs(
-    out: FilePath | None,
-    confidence: FilePath | None,
-    novelty: FilePath | None,
-    others: Sequence[FilePath | None],
+    outputs: Sequence[Outputs],
+    save_model: FilePath | None,
     inputs: Sequence[Path],
     echo: bool,
     has_novelty: bool,
 ) -> None:
     """Refuse outputs that cannot be written. Commands call this before any work."""
-    if echo and confidence:
+    if echo and outputs[0].confidence:
         raise InputError("ECHO classifies fields, and has no posteriors. Drop `confidence`.")
-    if novelty and not has_novelty:
+    if outputs[0].novelty and not has_novelty:
         raise InputError('`novelty` needs a model that this release fitted with `method="auto"`.')
-    check_outputs([*map_outputs(out, confidence, novelty), *(Path(p) for p in others if p)], inputs)
+    rasters = [
+        path for own in outputs for path in map_outputs(own.out, own.confidence, own.novelty)
+    ]
+    others = filter(None, [save_model, *(own.report for own in outputs)])
+    check_outputs([*rasters, *map(Path, others)], inputs)
+
+
+def write_results(
+    results: Sequence[Result], outputs: Sequence[Outputs], save_model: FilePath | None
+) -> list[Path]:
+    """Write every file, or none."""
+    files = {Path(save_model): model_bytes(results[0].model)} if save_model else {}
+    for result, own in zip(results, outputs, strict=True):
+        files |= result._files(own)
+    write_together(files)
+    return sorted(files)

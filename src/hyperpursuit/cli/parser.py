@@ -4,7 +4,7 @@ import argparse
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from hyperpursuit import __version__
 from hyperpursuit.core.presets import COVARIANCES, METHODS
@@ -16,6 +16,11 @@ class _Parser(argparse.ArgumentParser):
         if re.match(r"unrecognized arguments: [^-].*\.(tiff?|jp2)\b", message, re.IGNORECASE):
             message += f". {STACK_ADVICE}"
         self.exit(2, f"Error: {message}. See `{self.prog} --help`.\n")
+
+
+class _OneOrSeveral(argparse.Action):
+    def __call__(self, _parser: Any, options: Any, values: Any, _flag: Any = None) -> None:
+        setattr(options, self.dest, values if len(values) > 1 else values[0])
 
 
 def build_parser() -> tuple[argparse.ArgumentParser, Mapping[str, argparse.ArgumentParser]]:
@@ -41,10 +46,8 @@ def build_parser() -> tuple[argparse.ArgumentParser, Mapping[str, argparse.Argum
     )
     apply = command("apply", "map another scene with a saved model")
     apply.add_argument("model", metavar="MODEL", type=Path, help="from classify --save-model")
-    apply.add_argument(
-        "--no-adapt", dest="adapt", action="store_false", help="do not correct gain, haze or shift"
-    )
     _add_mapping(apply)
+    _add_scene(apply)
     _add_sample(command("sample", "draw random points from a map, to check in the field"))
     _add_assess(command("assess", "estimate a map's accuracy and areas from those points"))
     repair = command("repair", "mend a copy of Indian Pines, or a scene damaged in the same way")
@@ -60,13 +63,15 @@ def build_parser() -> tuple[argparse.ArgumentParser, Mapping[str, argparse.Argum
     return parser, commands.choices
 
 
-def _add_scene(parser: argparse.ArgumentParser) -> None:
+def _add_scene(parser: argparse.ArgumentParser, several: bool = False) -> None:
     add = parser.add_argument
     add(
         "scene",
         metavar="SCENE",
         type=Path,
         help="ENVI, GeoTIFF, NetCDF, HDF5, .mat, .npy, or any GDAL file",
+        nargs="+" if several else None,
+        action=_OneOrSeveral if several else "store",
     )
     add("--variable", metavar="NAME", help="the scene's array, in a file with several")
     add("--nodata", metavar="VALUE", help="the value that means no data, or none")
@@ -119,7 +124,13 @@ def _add_assess(parser: argparse.ArgumentParser) -> None:
 
 def _add_mapping(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--out", metavar="MAP.tif", type=Path, required=True, help="the class map to write")
+    add(
+        "--out",
+        metavar="MAP.tif",
+        type=Path,
+        required=True,
+        help="the class map to write; for several scenes, a folder",
+    )
     add("--test", metavar="LABELS", type=Path, action="append", help="labels to score the map on")
     add("--confidence", metavar="FILE.tif", type=Path, help="write each pixel's top posterior")
     add(
@@ -129,6 +140,7 @@ def _add_mapping(parser: argparse.ArgumentParser) -> None:
         help="write how unlike every class each pixel is",
     )
     add("--assign-all", action="store_true", help="classify even pixels unlike every class")
+    add("--no-adapt", dest="adapt", action="store_false", help="do not correct gain, haze or shift")
     _add_report(parser)
     _add_label_options(parser)
     add("--test-layer", metavar="NAME", help="the test labels' layer or array")
@@ -138,7 +150,6 @@ def _add_mapping(parser: argparse.ArgumentParser) -> None:
         type=int,
         help="rows mapped at a time; the map is the same",
     )
-    _add_scene(parser)
 
 
 def _add_classify(parser: argparse.ArgumentParser) -> None:
@@ -148,6 +159,7 @@ def _add_classify(parser: argparse.ArgumentParser) -> None:
         help="a raster, polygons or points; repeat it to join several files",
     )  # fmt: skip
     _add_mapping(parser)
+    _add_scene(parser, several=True)
     add("--train-layer", metavar="NAME", help="the training labels' layer or array")
     add(
         "--method",

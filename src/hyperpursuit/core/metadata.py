@@ -43,7 +43,6 @@ def require_match(
     metadata: SceneMetadata, bands: np.ndarray, scene: Scene, sample: np.ndarray
 ) -> None:
     """Refuse a scene that a model of these `bands` would map wrongly."""
-    retrain = "Train a model on this scene"
     unusable = np.isin(bands, scene.bad_bands)
     # Saturation or chance can flatten a band in a few pixels, so a small sample proves nothing.
     spreads = np.fmax.reduce(sample) - np.fmin.reduce(sample)
@@ -57,12 +56,18 @@ def require_match(
             f"nodata in {scene.name}. Train again with "
             f'`drop_bands="{band_ranges(bands[unusable])}"`.'
         )
+    require_same_scale(metadata, scene, sample, "the model's scene")
+
+
+def require_same_scale(
+    metadata: SceneMetadata, scene: Scene, sample: np.ndarray, other: str
+) -> None:
     low, high = metadata.brightness
     found = brightness_of(sample)
     if len(found) and not low / _GROSS <= np.median(found) <= high * _GROSS:
         raise InputError(
             f"The values of {scene.name} are on another scale: about {np.median(found):.3g}, "
-            f"where the model's scene had {low:.3g} to {high:.3g}. {retrain}, or convert its units."
+            f"where {other} has {low:.3g} to {high:.3g}. Convert its units, or train on it alone."
         )
 
 

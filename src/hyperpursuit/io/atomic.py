@@ -5,7 +5,8 @@ import shutil
 import signal
 import threading
 import uuid
-from collections.abc import Iterable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
@@ -69,6 +70,19 @@ def check_outputs(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
         if not (path.parent.is_dir() and os.access(path.parent, os.W_OK)):
             raise InputError(f"Cannot write in the folder {path.parent}. Make it, or use another.")
         seen.add(path.resolve())
+
+
+def distinct_names(paths: Sequence[str | os.PathLike[str]]) -> list[str]:
+    """Name outputs after their inputs. Those that share a stem get their folders' names too."""
+    parts = [Path(path).absolute().with_suffix("").parts[1:] for path in paths]
+    names, depth = [own[-1] for own in parts], 1
+    while len(counts := Counter(map(str.casefold, names))) < len(names):
+        clashing = [place for place, name in enumerate(names) if counts[name.casefold()] > 1]
+        if (depth := depth + 1) > max(len(parts[place]) for place in clashing):
+            raise InputError(f"Two scenes are both named {paths[clashing[0]]}. Drop one.")
+        for place in clashing:
+            names[place] = "_".join(parts[place][-depth:])
+    return names
 
 
 def _derived_from(path: Path) -> list[Path]:

@@ -22,7 +22,10 @@ from hyperpursuit.io.rasters import open_raster
 
 
 class LabelOptions(NamedTuple):
-    """As for `read_labels`. `option` is how the user gives `layer`."""
+    """As for `read_labels`. `option` is how the user gives `layer`.
+
+    With `partial`, the shapes cover other scenes too, so this one need hold none of them.
+    """
 
     class_field: str | None = None
     unlabelled: float | str | Sequence[float] | None = None
@@ -30,6 +33,7 @@ class LabelOptions(NamedTuple):
     encoding: str | None = None
     layer: str | None = None
     option: str = "`layer`"
+    partial: bool = False
 
 
 def read_labels(
@@ -85,6 +89,8 @@ def labels_of(
     """As `read_labels`. For test labels, `trained` are the training's class numbers."""
     listed = each_source(sources)
     parts = [_read(source, scene, options, trained, len(listed) == 1) for source in listed]
+    if not any(parts) and options.partial:
+        return parts[0]
     if not any(parts):
         notes = "".join(f"{note}; " for part in parts for note in part.notes)
         raise InputError(
@@ -136,6 +142,8 @@ def _read(
         return source
     unlabelled = _numbers(options.unlabelled)
     if not holds_shapes(source):
+        if options.partial:
+            raise InputError("Several scenes need shapes or points as labels, not a raster.")
         raster = open_raster(source, options.layer, 2, options.option)
         return labels_of_raster(raster, scene, unlabelled, trained)
     from hyperpursuit.io import class_fields, shapes  # Slow to import.
@@ -147,7 +155,9 @@ def _read(
         name, layers, options.class_field, layer, options.option
     )
     classes = class_fields.classes_of(name, layers, field, unlabelled, alone)
-    labels = shapes.labels_of_shapes(name, layers, classes, scene, alone and trained is None)
+    labels = shapes.labels_of_shapes(
+        name, layers, classes, scene, alone and trained is None, options.partial
+    )
     return replace(labels, files=files)
 
 

@@ -46,7 +46,8 @@ def points_file(path: Path, scene: Any, points: Sequence[Point]) -> bytes:
     return _WRITERS[path.suffix.lower()]([point | {"class": None} for point in points], scene)
 
 
-def _csv(points: list[Point], _scene: Any) -> bytes:
+def spreadsheet(points: list[Point], _scene: Any = None) -> bytes:
+    """Return rows as a CSV file in which all text stays text."""
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(points[0])
@@ -107,4 +108,4 @@ def _geopackage(points: list[Point], scene: Any) -> bytes:
     return content.getvalue()
 
 
-_WRITERS = {".csv": _csv, ".gpx": _gpx, ".gpkg": _geopackage}
+_WRITERS = {".csv": spreadsheet, ".gpx": _gpx, ".gpkg": _geopackage}

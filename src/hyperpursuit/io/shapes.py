@@ -69,7 +69,12 @@ def _beyond_degrees(layer: Layer) -> bool:
 
 
 def labels_of_shapes(
-    source: str, layers: list[Layer], classes: Classes, scene: Scene, needs_every_class: bool
+    source: str,
+    layers: list[Layer],
+    classes: Classes,
+    scene: Scene,
+    needs_every_class: bool,
+    partial: bool = False,
 ) -> Labels:
     """Label the pixels whose centres lie in a polygon, and those under a point or a line."""
     numbers, names, numbered_by_name = classes
@@ -83,7 +88,7 @@ def labels_of_shapes(
         colours |= {int(own[0]): layer.colour} if layer.colour else {}
         first += len(own)
     owner, classed = np.concatenate(owners), np.sum(numbers >= 0)
-    if classed and not len(owner):
+    if classed and not len(owner) and not partial:
         crs = layers[0].crs
         advice = (
             f"that their CRS ({str(crs)[:40] if crs else 'none given'}) is right, or give `crs`"
@@ -95,13 +100,13 @@ def labels_of_shapes(
     notes = []
     if classed < len(numbers):
         notes.append(f"{len(numbers) - classed} of the {len(numbers)} shapes have no class")
-    if outside := classed - len(np.unique(owner)):
+    if not partial and (outside := classed - len(np.unique(owner))):
         notes.append(f"{outside} of the {classed} shapes lie outside the scene")
     labels = undisputed(
         scene.shape, np.concatenate(positions), numbers[owner], names, colours, notes
     )
     lost = set(numbers.tolist()) - {-1, *labels.legend.numbers}
-    if lost and needs_every_class:
+    if lost and needs_every_class and not partial:
         raise InputError(
             f"Every shape of class {names.get(min(lost), min(lost))} in {source} lies outside the "
             "scene, or under another class. Move them, or delete them."

@@ -80,18 +80,20 @@ def scene_facts(scene: Summary) -> Facts:
 
 
 def map_facts(summary: Summary) -> Facts:
-    scene, counts = summary["scene"], summary["map"]
+    parts, counts = summary.get("scenes", [summary]), summary["map"]
     dropped = [f"; dropped {_bands(b)} ({why})" for why, b in summary["dropped_bands"].items()]
-    facts = [
-        ("Scene", f"{scene['path']}: {scene['rows']:,} × {scene['columns']:,} pixels"),
-        ("Bands", f"{summary['bands_used']} of {scene['bands']}" + "".join(dropped)),
+    facts = []
+    for part in parts:
+        facts += [("Scene", "{path}: {rows:,} × {columns:,} pixels".format(**part["scene"]))]
+        if "corrected" in part:
+            facts += [("Corrected", _correction(part["corrected"]))]
+    facts += [
+        ("Bands", f"{summary['bands_used']} of {parts[0]['scene']['bands']}" + "".join(dropped))
     ]
     if training := summary.get("training"):
         left_out = _left_out(training, nodata="nodata", surplus="past what the method needs")
         facts += [("Training", f"{training['path']}: {training['pixels']:,} pixels{left_out}")]
     facts += _method_facts(summary["method"])
-    if "corrected" in summary:
-        facts += [("Corrected", _correction(summary["corrected"]))]
     facts += [("Map", ", ".join(f"{count:,} {kind}" for kind, count in counts.items()))]
     facts += _accuracy_facts(summary)
     return facts + [("Note", f"{note}.") for note in summary["notes"]]

@@ -22,8 +22,13 @@ _TEXT_COLUMNS = ["class", "other_class", "predicted", "kept", "last_bands"]
 
 
 def read(path: str | Path) -> Any:
-    """Return a CSV file as a table, a cached pickle as its object, a PNG as bytes, or else text."""
+    """Return a CSV file as a table, a cached pickle as its object, a PNG as bytes, or else text.
+
+    A folder or a model stays a path, for the library to open.
+    """
     file = Path(path)
+    if file.is_dir() or file.suffix == ".npz":
+        return file
     if file.suffix == ".csv":
         text = dict.fromkeys(_TEXT_COLUMNS, str)
         return pd.read_csv(file, dtype=text, keep_default_na=False, na_values=[""])
@@ -57,7 +62,7 @@ def write_outputs(outputs: Any, result: Any) -> None:
         raise KeyError(f"The rule has the outputs {list(named)}, but got {list(result)}.")
     for name, path in named.items():
         write(path, result[name])
-    if outputs and not named:
+    if outputs and not named and result is not None:  # A function fills a folder by itself.
         (path,) = outputs
         write(path, result)
 

@@ -1,0 +1,1 @@
+"""Many scenes, mapped by one model: the target `maps`."""
