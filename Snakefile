@@ -37,5 +37,5 @@ rule all:
         PAPERS.files,
         rules.scenes.input,
         rules.example.output,
-        expand("results/notebooks/{paper}.html", paper=["haralick", "jimenez"]),
+        expand("results/notebooks/{paper}.html", paper=["haralick", "jimenez", "analyst"]),
         "results/report.html",

@@ -20,7 +20,7 @@ use rule job as claims with:
 use rule job as notebook with:
     input:
         lambda w: CATALOGUE.within(w.paper).tables + CATALOGUE.within(w.paper).pictures,
-        "results/claims.csv",
+        lambda w: rules.example.output if w.paper == "analyst" else "results/claims.csv",
         source=ROOT / "notebooks" / "{paper}.py",
     output:
         ipynb="results/notebooks/{paper}.ipynb",
