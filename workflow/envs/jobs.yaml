@@ -1,6 +1,6 @@
 # What `snakemake --sdm conda` builds for the jobs. Snakemake reads a copy of this file in another
 # folder, so the Snakefile tells pip where the clone is, through the variable below.
-channels: [conda-forge, nodefaults]
+channels: [conda-forge]
 dependencies:
   - python=3.12
   - pip
