@@ -198,6 +198,24 @@ jimenez:
     plot: jimenez.theory_plots.processing_chain
     data: []
     caption: A schematic, redrawn from the paper's text. Every stage learns from the labelled pixels.
+  damage:
+    title: The damage
+    plot: damage.plots.evidence
+    data: [damage, damage_bands]
+    also: [damage_components]
+    caption: >-
+      Above: how often each byte occurs. As distributed, 13 is missing and 10 stands in for it; the
+      repair restores high bytes only. Below: a pixel with the median number of damaged values, and
+      the share of each band that the repair raises.
+  damage_mechanism:
+    title: How the damage misleads projection pursuit
+    counts_pixels: true
+    plot: damage.plots.mechanism
+    also: [damage_classifiers]
+    caption: >-
+      The 8 classes of Fig 18, with 220 training pixels each, on the random split, under ML. The
+      index is the Bhattacharyya distance of the two closest classes. Whiskers are 95% intervals
+      over up to 5 seeds.
   fig18_damaged:
     title: Fig 18 on the damaged cube
     counts_pixels: true
@@ -447,6 +465,14 @@ comparison:
     caption: The difference in accuracy, paired over seeds, with its 95% interval.
     number_format: +.3f
     headings: { case: Case, split: Split, over: Over, value: Gain, low: Low, high: High }
+
+areas:
+  coverage:
+    title: How often the intervals of assess hold the truth
+    counts_pixels: true
+    caption: Over repeated samples of two maps of Indian Pines.
+    number_format: .3f
+    headings: { map: Map, points: Points, quantity: Figure, share: Mean of the classes, low: Worst class }
 
 benchmark:
   ratios:

@@ -2,7 +2,7 @@
 # run whenever they are asked for.
 
 CHECKED = [
-    *CATALOGUE.within("haralick", "jimenez", "comparison").tables,
+    *CATALOGUE.within("haralick", "jimenez", "comparison", "areas").tables,
     "results/claims.csv",
 ]
 # In these tables one pixel can tip on rounding.
@@ -14,6 +14,8 @@ COUNTING_PIXELS = ["claims"] + [
 ]
 DOC_FIGURES = [
     "jimenez/fig19",
+    "jimenez/damage",
+    "jimenez/damage_mechanism",
     "comparison/maps",
     "comparison/ablation",
 ]

@@ -11,6 +11,8 @@ use rule job as example with:
         train_names="results/example/train.tif.aux.xml",
         test="results/example/test.tif",
         test_names="results/example/test.tif.aux.xml",
+        truth="results/example/truth.tif",
+        truth_names="results/example/truth.tif.aux.xml",
     log:
         "logs/example.log",
     params:

@@ -113,7 +113,7 @@ def own_scene(
 def example(
     scene: LabelledCube, classes: Sequence[Mapping], guard: int, seed: int
 ) -> dict[str, bytes]:
-    """Return the cube and one fields split as GeoTIFFs, with the classes' names in sidecars."""
+    """Return the cube, one fields split and all its classes' labels, as GeoTIFFs and sidecars."""
     plans = [ClassPlan(entry["label"], entry["train"], None) for entry in classes]
     split = field_split(scene.labels, plans, np.random.default_rng(seed), guard)
     names = {entry["label"]: entry["name"] for entry in classes}
@@ -121,7 +121,8 @@ def example(
     cube.write(0, scene.cube)
     files = {"scene": cube.finished().image}
     legend = legend_of(sorted(names), names, {})
-    for part, positions in split._asdict().items():
+    truth = np.flatnonzero(np.isin(scene.labels, legend.numbers))
+    for part, positions in (split._asdict() | {"truth": truth}).items():
         labels = class_map(scene.labels.shape, legend)
         plane = np.zeros(scene.labels.shape, labels.dataset.dtypes[0])
         plane.flat[positions] = scene.labels.flat[positions]

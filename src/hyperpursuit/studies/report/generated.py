@@ -7,6 +7,7 @@ import pandas as pd
 from hyperpursuit.errors import InputError
 from hyperpursuit.render.tables import to_markdown
 from hyperpursuit.studies.comparison import names
+from hyperpursuit.studies.damage.findings import damage_counts, damage_effects, damage_mechanism
 from hyperpursuit.studies.ledger import PAPERS
 from hyperpursuit.studies.verdicts import Evidence
 
@@ -25,7 +26,7 @@ _ERRATA_TITLES = {
     "condition": "Conditions that the papers leave unsaid",
     "remark": "Remarks: no error",
 }
-PAGES = ("README.md", "docs/accuracy.md", "docs/mathematics.md")
+PAGES = ("README.md", "docs/accuracy.md", "docs/mathematics.md", "docs/damage.md", "docs/areas.md")
 
 
 def advantage(evidence: Evidence) -> str:
@@ -101,9 +102,37 @@ def errata(evidence: Evidence) -> str:
     )
 
 
+def area_coverage(evidence: Evidence) -> str:
+    """Return Markdown: the mean over the classes, and in brackets the worst class."""
+    lines = [
+        "| Map | Points | Overall accuracy | Area | User's | Producer's |",
+        "| :-- |" + " --: |" * 5,
+    ]
+    for (name, count), rows in evidence["areas/coverage"].groupby(["map", "points"], sort=False):
+        cells = [
+            f"{row.share:.0%}" + f" ({row.low:.0%})" * (row.quantity != "overall")
+            for row in rows.itertuples()
+        ]
+        title = f"{name}: {rows['accuracy'].iloc[0]:.0%} right"
+        lines.append(f"| {title} | {count} | {' | '.join(cells)} |")
+    return "\n".join([*lines, ""])
+
+
 def regenerated(page: str, evidence: Evidence) -> str:
     """Return a page with the table between each pair of markers written afresh."""
-    tables = {table.__name__: table for table in (headline, advantage, accuracies, errata)}
+    tables = {
+        table.__name__: table
+        for table in (
+            headline,
+            advantage,
+            accuracies,
+            errata,
+            area_coverage,
+            damage_counts,
+            damage_effects,
+            damage_mechanism,
+        )
+    }
     text, found = re.subn(
         rf"(?s)(<!-- ({'|'.join(tables)}) -->\n).*?(?=<!-- /\2 -->)",
         lambda block: block[1] + tables[block[2]](evidence),

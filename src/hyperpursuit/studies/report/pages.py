@@ -9,6 +9,7 @@ import yaml
 
 from hyperpursuit.render.page import Block, Card, Exhibit, Listing, fill, render_page
 from hyperpursuit.render.tables import to_latex, to_markdown
+from hyperpursuit.studies.damage.findings import damage_counts, damage_effects, damage_mechanism
 from hyperpursuit.studies.ledger import PAPERS
 from hyperpursuit.studies.report.findings import Findings
 from hyperpursuit.studies.report.generated import errata, headline
@@ -105,6 +106,11 @@ def replication_report(
         meanings=MEANINGS,
         headline=headline(tables),
         errata=errata(tables),
+        damage={
+            "counts": damage_counts(tables),
+            "effects": damage_effects(tables),
+            "mechanism": damage_mechanism(tables),
+        },
         deviations=re.sub(r"^#", "##", deviations, flags=re.M),
         provenance=provenance,
     )
