@@ -34,6 +34,7 @@ plt.imshow(((bands - low) / (high - low)).clip(0, 1))
 plt.plot(labels.columns, labels.rows, "s", color="yellow", markersize=1.5)
 plt.title("False colour, with the training pixels in yellow")
 plt.axis("off")
+plt.show()
 
 # %% [markdown]
 # ## Map it

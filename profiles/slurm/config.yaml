@@ -2,6 +2,7 @@
 # Add your site's `slurm_partition` and `slurm_account` under `default-resources`.
 executor: slurm
 jobs: 100
+keep-going: true # One node's fault should not stop the other jobs.
 group-components:
   tiny: 12
 # Seconds that a shared file system may take to show a finished file.

@@ -15,8 +15,8 @@ from hyperpursuit.errors import InputError
 from hyperpursuit.kernels.threads import one_blas_thread
 
 # Other ground under the same light also fits a small change. So one is corrected only if that
-# raises a pixel's log density by the first figure and moves the mean spectrum by this share, or
-# else raises it by the second.
+# raises a pixel's log density by the first figure and moves a typical band by this share, or else
+# raises it by the last.
 _SOME_EVIDENCE, _LARGE_CHANGE, _CLEAR_EVIDENCE = 0.5, 0.04, 15.0
 # A scene is refused past these mean squares: on the leading axes, and on all.
 _MOST_MISFITS = (3.0, 25.0)
@@ -42,7 +42,8 @@ def admit(model: Model, scene: Scene, adapt: bool = True) -> tuple[Scene, dict[s
         return scene, None
     change, evidence = fit_change(reference, model.bands, spectra)
     mean = spectra.mean(axis=0)
-    large = np.linalg.norm(change.undone(mean) - mean) > _LARGE_CHANGE * np.linalg.norm(mean)
+    moved = (change.undone(mean) - mean) / (abs(mean) + 0.1 * abs(mean).mean())
+    large = np.sqrt(np.mean(moved**2)) > _LARGE_CHANGE
     changed = evidence > (_SOME_EVIDENCE if large else _CLEAR_EVIDENCE)
     misfits = reference.misfits(change.undone(spectra) if changed else spectra)
     if not np.all(np.less(misfits, _MOST_MISFITS)):
