@@ -10,6 +10,7 @@ from .api.classify import classify as classify
 from .api.info import info as info
 from .api.replicate import replicate as replicate
 from .api.result import Result as Result
+from .api.suggest import suggest as suggest
 from .core.labels import Labels as Labels
 from .core.model import Model as Model
 from .core.scene import Scene as Scene

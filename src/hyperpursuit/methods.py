@@ -1,6 +1,7 @@
 """Fit the method that a user names: `auto`, or one of the chains."""
 
 from dataclasses import replace
+from functools import partial
 from numbers import Integral, Real
 
 import numpy as np
@@ -10,7 +11,7 @@ from hyperpursuit.core.chain import fit_chain
 from hyperpursuit.core.echo import EchoStep
 from hyperpursuit.core.labels import Labels
 from hyperpursuit.core.looc import leave_one_out_covariances
-from hyperpursuit.core.model import Model
+from hyperpursuit.core.model import Model, Refit
 from hyperpursuit.core.presets import COVARIANCES, METHODS
 from hyperpursuit.core.scene import Progress, Scene, silently
 from hyperpursuit.errors import InputError, SingularCovarianceError
@@ -57,11 +58,23 @@ class Fitter:
             echo=EchoStep() if echo else None,
         )
 
-    @one_blas_thread()
     def __call__(self, scene: Scene, training: Labels, progress: Progress = silently) -> Model:
         """Fit to labels whose spectra have been gathered."""
-        if (chain := self._chain) is None:
-            return AutoFit(scene, training, self._spatial, progress).model()
+        return self.prepared(scene, training, progress)(None)
+
+    def prepared(self, scene: Scene, training: Labels, progress: Progress = silently) -> Refit:
+        """Do all the reading that fits to these labels, or to parts of them, need."""
+        if self._chain is None:
+            return AutoFit(scene, training, self._spatial, progress).model
+        return partial(self._refit_chain, training, self._fit_chain(training))
+
+    def _refit_chain(self, training: Labels, whole: Model, kept: np.ndarray | None) -> Model:
+        return whole if kept is None else self._fit_chain(training.subset(kept))
+
+    @one_blas_thread()
+    def _fit_chain(self, training: Labels) -> Model:
+        chain = self._chain
+        assert chain is not None
         try:
             components, scores = fit_chain(chain, training.spectra, training.class_index)
         except SingularCovarianceError as error:
@@ -70,12 +83,14 @@ class Fitter:
             fewer = "" if self._name in ("ml", "db") else "lower `features`, "
             needed = error.n_features + 1
             more = f"at least {needed} pixels" if error.count < needed else "more varied pixels"
-            raise SingularCovarianceError(
+            named = SingularCovarianceError(
                 f"Class {training.legend.short_titles[error.label]} is too small or too uniform "
                 f"for the method {self._name}: its {error.count} training pixels give a singular "
                 f'covariance.\nLabel {more}, {fewer}or use `covariance="looc"` or '
                 '`method="auto"`.'
-            ) from error
+            )
+            named.label = error.label
+            raise named from error
         method = {
             "name": self._name,
             "features": len(components),

@@ -128,8 +128,11 @@ def classify(
     read: list[Scene | Labels] = [*scenes, survey.labels, *filter(None, tests)]
     inputs = [file for part in read for file in part.files]
     check_result_outputs(outputs, save_model, inputs, echo, method == "auto")
-    trained = train_on(survey, fit, estimate and test is None, shown)
-    model, results = replace(trained.model, assign_all=assign_all), []
+    trained = train_on(
+        survey, fit, estimate and test is None, shown,
+        calibrate=bool(confidence or report or save_model) and not echo, assign_all=assign_all,
+    )  # fmt: skip
+    model, results = trained.model, []
     for place, training in enumerate(trained.labels):
         job = Job(
             sources[place],
@@ -138,7 +141,9 @@ def classify(
             name_of_labels(test, "given"),
             outputs[place],
         )
-        results.append(result := map_scene(model, job, training, inputs, adapt, block_rows, shown))
+        later = None if echo else trained.calibrate
+        result = map_scene(model, job, training, inputs, adapt, block_rows, shown, later)
+        results.append(result)
         result.summary.update(trained.facts, notes=result.summary["notes"] + trained.notes)
         for entry, count in zip(result.summary["classes"], trained.counts, strict=True):
             entry["training_pixels"] = count

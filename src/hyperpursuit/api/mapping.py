@@ -1,7 +1,7 @@
 """From a model and a scene to a result."""
 
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,6 +13,7 @@ from hyperpursuit.api.summary import Summary
 from hyperpursuit.assessment.accuracy import accuracy_of
 from hyperpursuit.core.admission import admit
 from hyperpursuit.core.band_matching import match_bands
+from hyperpursuit.core.calibration import Calibration
 from hyperpursuit.core.echo import EchoStep
 from hyperpursuit.core.labels import Labels
 from hyperpursuit.core.mapping import map_strips
@@ -42,6 +43,7 @@ def map_scene(
     adapt: bool = True,
     block_rows: int | None = None,
     progress: Progress = silently,
+    calibrate: Callable[[], Calibration] | None = None,
 ) -> Result:
     """Map a scene, without writing anything. One without `training` pixels must be admitted."""
     if block_rows is not None and not (isinstance(block_rows, int) and block_rows > 0):
@@ -65,7 +67,7 @@ def map_scene(
     )
     if training is None:
         summary["corrected"] = corrected
-    return Result(model, scene, summary, mapped, training, inputs)
+    return Result(model, scene, summary, mapped, training, inputs, calibrate)
 
 
 def _summary(
@@ -92,6 +94,11 @@ def _summary(
         summary["notes"].append(
             f"{rejected:,} pixels are unlike every class, and were left unclassified. Label their "
             "cover, or use `assign_all`"
+        )
+    if mapped.confidence and not (model.calibration and model.calibration.measured):
+        why = "no label could be held out" if model.calibration else "it was made without that"
+        summary["notes"].append(
+            f"The confidence only ranks the pixels. The model is not calibrated, as {why}"
         )
     if no_data:
         summary["notes"] += blanking_note(scene, model.bands)

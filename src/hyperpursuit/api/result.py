@@ -1,8 +1,8 @@
 """What `classify` and `apply` return."""
 
 import html
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -11,6 +11,7 @@ import numpy as np
 
 from hyperpursuit.api.summary import Summary
 from hyperpursuit.assessment.accuracy import accuracy_of
+from hyperpursuit.core.calibration import Calibration
 from hyperpursuit.core.echo import EchoStep
 from hyperpursuit.core.labels import Labels
 from hyperpursuit.core.mapping import map_strips
@@ -70,12 +71,13 @@ class Result:
         Your class numbers, and 0 where there is no data or a pixel is rejected; 255 if 0 is a
         class. A swath's map lies on a north-up grid, as it does in the file.
     confidence : ndarray of shape (rows, columns), or None
-        The probability of each pixel's class, and NaN where there is no data. ECHO has none.
+        The probability that each pixel is right, and NaN where there is no data. ECHO has none.
     novelty : ndarray of shape (rows, columns), or None
         How unlike every class each pixel is: from 0 to 1, and above 1 where it is grossly so.
         Only `auto` has it.
     accuracy : dict or None
-        On the test labels, or else estimated: `overall`, `average`, `kappa` and more.
+        On the test labels, or else estimated: `overall`, `average`, `kappa` and more. An estimate
+        has an interval, from `low` to `high`.
     model : Model
     scene : Scene
     summary : dict
@@ -94,6 +96,8 @@ class Result:
     _mapped: Mapped
     _training: Labels | None
     _inputs: Sequence[Path]
+    # Set if the model's confidence has yet to be calibrated, which takes time and is seldom wanted.
+    _calibrate: Callable[[], Calibration] | None = None
 
     @cached_property
     def map(self) -> np.ndarray:
@@ -216,12 +220,18 @@ class Result:
             f'<div><iframe srcdoc="{page}" style="width:100%;height:44em;border:0"></iframe></div>'
         )
 
+    def _calibrated(self) -> Model:
+        if self._calibrate:
+            self.model = replace(self.model, calibration=self._calibrate())
+            self._calibrate = None
+        return self.model
+
     @cached_property
     def _with_confidence(self) -> Mapped:
         """Mapping again is cheaper, on the whole, than keeping what is seldom wanted."""
         if self._mapped.confidence or isinstance(self.model.spatial, EchoStep):
             return self._mapped
-        strips = map_strips(self.model, self.scene, self._training, confidence=True)
+        strips = map_strips(self._calibrated(), self.scene, self._training, confidence=True)
         return collect_map(strips, self.scene, self.model.legend)
 
     @cached_property
@@ -314,7 +324,7 @@ def write_results(
     results: Sequence[Result], outputs: Sequence[Outputs], save_model: FilePath | None
 ) -> list[Path]:
     """Write every file, or none."""
-    files = {Path(save_model): model_bytes(results[0].model)} if save_model else {}
+    files = {Path(save_model): model_bytes(results[0]._calibrated())} if save_model else {}
     for result, own in zip(results, outputs, strict=True):
         files |= result._files(own)
     write_together(files)

@@ -1,14 +1,16 @@
 """From scenes and their labels to one model."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from hyperpursuit.assessment.estimate import estimate_accuracy
+from hyperpursuit.assessment.estimate import Validation, validate
+from hyperpursuit.core.calibration import Calibration
 from hyperpursuit.core.labels import Labels, gather_training
-from hyperpursuit.core.model import Model
+from hyperpursuit.core.model import Model, Refit
 from hyperpursuit.core.scene import Progress, Scene, Window, silently
 from hyperpursuit.core.stack import stacked
 from hyperpursuit.errors import STACK_ADVICE, InputError
@@ -32,13 +34,17 @@ class Survey(NamedTuple):
 
 
 class Trained(NamedTuple):
-    """A model, each scene's training pixels, and what a summary says of the training."""
+    """A model, each scene's training pixels, and what a summary says of the training.
+
+    If the model has no calibration yet, `calibrate` measures it.
+    """
 
     model: Model
     labels: list[Labels | None]
     facts: dict[str, Any]
     counts: list[int]
     notes: list[str]
+    calibrate: Callable[[], Calibration] | None
 
 
 def read_survey(
@@ -63,10 +69,18 @@ def read_survey(
 
 
 def train_on(
-    survey: Survey, fit: Fitter, estimate: bool = False, progress: Progress = silently
+    survey: Survey,
+    fit: Fitter,
+    estimate: bool = False,
+    progress: Progress = silently,
+    *,
+    calibrate: bool = True,
+    assign_all: bool = False,
 ) -> Trained:
+    """Without `estimate` or `calibrate`, no label is held out until the confidence is wanted."""
     training, omitted = gather_training(survey.stack, survey.labels, survey.drop_bands)
-    model = fit(survey.stack, training, progress).fitted_to(survey.stack, training)
+    refit = fit.prepared(survey.stack, training, progress)
+    model = replace(refit(None).fitted_to(survey.stack, training), assign_all=assign_all)
     facts = {
         "dropped_bands": {why: [b + 1 for b in bands] for why, bands in omitted.bands.items()},
         "training": {
@@ -77,10 +91,35 @@ def train_on(
         },
     }
     each = [window and _part(training, window) for window in survey.windows]
-    if estimate:
-        facts |= estimate_accuracy(survey.stack, _once(survey, training, each), fit, progress)
     notes = [f"{survey.source}: {note}" for note in survey.labels.notes]
-    return Trained(model, each, facts, training.counts.tolist(), notes)
+    validation = partial(_validate, survey, training, each, refit, assign_all)
+    if not (estimate or calibrate):
+        later = partial(_calibration, validation)
+        return Trained(model, each, facts, training.counts.tolist(), notes, later)
+    summary, calibration = validation(progress)
+    model, facts = replace(model, calibration=calibration), facts | (summary if estimate else {})
+    return Trained(model, each, facts, training.counts.tolist(), notes, None)
+
+
+def _validate(
+    survey: Survey,
+    training: Labels,
+    each: Sequence[Labels | None],
+    refit: Refit,
+    assign_all: bool,
+    progress: Progress = silently,
+) -> Validation:
+    once = np.flatnonzero(_once(survey, training, each))
+
+    def without_twins(kept: np.ndarray | None) -> Model:
+        mask = None if kept is None else np.isin(np.arange(len(training)), once[kept])
+        return replace(refit(mask), assign_all=assign_all)
+
+    return validate(survey.stack, training.subset(once), without_twins, progress)
+
+
+def _calibration(validation: Callable[[], Validation]) -> Calibration:
+    return validation().calibration
 
 
 def _part(training: Labels, window: Window) -> Labels:
@@ -88,11 +127,11 @@ def _part(training: Labels, window: Window) -> Labels:
     return replace(part, shape=window.shape, rows=part.rows - window.top)
 
 
-def _once(survey: Survey, training: Labels, each: Sequence[Labels | None]) -> Labels:
-    """Keep a place's first label: where scenes overlap, its twin would leak into other folds."""
+def _once(survey: Survey, training: Labels, each: Sequence[Labels | None]) -> np.ndarray:
+    """Mark a place's first label: where scenes overlap, its twin would leak into other folds."""
     parts = [(scene, own) for scene, own in zip(survey.scenes, each, strict=True) if own]
     if len(parts) == 1:
-        return training
+        return np.ones(len(training), bool)
     from scipy.spatial import KDTree  # Slow to import.
 
     placed, first = all(on_earth(scene) for scene, _ in parts), parts[0][0]
@@ -103,4 +142,4 @@ def _once(survey: Survey, training: Labels, each: Sequence[Labels | None]) -> La
             places = to_grid(first, *centres(scene, own.rows, own.columns))
         fresh.append(KDTree(seen).query(places)[0] > 0.9)
         seen = np.vstack([seen, places])
-    return training.subset(np.concatenate(fresh))
+    return np.concatenate(fresh)

@@ -1,46 +1,134 @@
-"""Estimate a method's accuracy from its training pixels, by spatial cross-validation."""
+"""Estimate a map's accuracy, and calibrate its confidence, from its own training labels."""
 
-from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from scipy import special
 
 from hyperpursuit.assessment.accuracy import accuracy_of
-from hyperpursuit.core.folds import BUFFER, N_FOLDS, spatial_blocks, spatial_folds
+from hyperpursuit.assessment.held_out import Predictions, Validator
+from hyperpursuit.assessment.spacing import match_spacing
+from hyperpursuit.core.calibration import Calibration, log_odds
+from hyperpursuit.core.folds import N_FOLDS
 from hyperpursuit.core.labels import Labels
-from hyperpursuit.core.mapping import decisions_at
-from hyperpursuit.core.model import Model
+from hyperpursuit.core.model import Refit
 from hyperpursuit.core.scene import Progress, Scene, silently
-from hyperpursuit.errors import InputError
+
+# There is no estimate if the classes but the worst have, on average, this share of their ground
+# beyond the reach of validation; or if under this share of the map is of classes that were scored.
+_MOST_BEYOND, _LEAST_SCORED = 0.22, 0.25
+# The estimate is this quantile of the accuracy's distribution, as too high is worse than too low.
+_LOW, _ESTIMATE, _HIGH = 0.025, 0.4, 0.975
+# With no labels to measure it on, the confidence gets this intercept, and this part of its slope.
+_CAUTIOUS = -0.5, 0.4
 
 
-def estimate_accuracy(
-    scene: Scene,
-    training: Labels,
-    fit: Callable[[Scene, Labels], Model],
-    progress: Progress = silently,
-) -> dict[str, Any]:
-    """Fit afresh without each fold. Return the `accuracy`, or why there is `no_estimate`."""
-    folds = spatial_folds(training, spatial_blocks(training))
-    tested = np.zeros(len(training.counts), bool)
-    for fold in folds:
-        tested[training.class_index[fold.held]] = True
-    if not tested.all():
-        title = training.legend.short_titles[tested.argmin()]
-        reason = f"class {title} is labelled in too few separate places to hold one out"
-        return {"no_estimate": reason}
-    truth, decisions = [], []
-    for fold in progress(folds, len(folds), "Validating"):
-        kept, held = training.subset(fold.kept), training.subset(fold.held)
-        try:
-            model = fit(scene, kept)
-        except InputError:
-            return {"no_estimate": "without a fold, a class is too small for the method"}
-        if model.spatial is None:
-            decisions.append(model.decide(model.features_of(held.spectra)))
-        else:
-            decisions.append(decisions_at(model, scene, kept, held.rows, held.columns))
-        truth.append(held.numbers)
-    scored = accuracy_of(np.concatenate(truth), np.concatenate(decisions), training.legend)
-    source = f"up to {N_FOLDS} folds of the training pixels, with a buffer of {BUFFER} pixels"
-    return {"accuracy": {"kind": "cross-validation", "source": source, **scored}}
+class Trust(NamedTuple):
+    """How far a method's posteriors are believed before any label is held out.
+
+    They count as this many `blocks` in the estimate. The calibration starts from this `slope` and
+    an intercept of 0, and the two have normal priors with these `spreads`.
+    """
+
+    blocks: float
+    slope: float
+    spreads: tuple[float, float]
+
+
+# The weights of `auto` are fitted to held-out labels. A chain's normal laws are far too sure.
+_AUTO, _CHAIN = Trust(10, 1.0, (0.5, 0.25)), Trust(0, 0.2, (1.5, 0.15))
+
+
+class Validation(NamedTuple):
+    """`summary` holds the `accuracy`, or why there is `no_estimate`."""
+
+    summary: dict[str, Any]
+    calibration: Calibration
+
+
+def validate(
+    scene: Scene, training: Labels, refit: Refit, progress: Progress = silently
+) -> Validation:
+    """Hold out blocks of labels that lie as far from the rest as the map's pixels do."""
+    trust = _AUTO if refit(None).method["name"] == "auto" else _CHAIN
+
+    def refusal(reason: str) -> Validation:
+        guess = Calibration(_CAUTIOUS[0], _CAUTIOUS[1] * trust.slope, False)
+        return Validation({"no_estimate": reason}, guess)
+
+    validator = Validator(scene, training, refit)
+    spacing = match_spacing(training, validator.ground)
+    shares = np.bincount(validator.ground.classes, minlength=len(training.counts)) + 1.0
+    shares /= shares.sum()
+    lacking = spacing.one_place | (spacing.beyond > _MOST_BEYOND)
+    if np.sort(spacing.beyond)[:-1].mean() > _MOST_BEYOND:
+        return refusal(_too_few_places(training, lacking, shares))
+    found = validator.predictions(spacing.blocks, ~spacing.one_place, progress)
+    counts = np.bincount(found.truth, minlength=len(shares))
+    if (scored := shares[counts > 0].sum()) < _LEAST_SCORED:
+        return refusal(_too_few_places(training, counts == 0, shares))
+    weights = _in_blocks((shares / np.maximum(counts, 1))[found.truth], found.blocks)
+    low, overall, high = _quantiles(found, weights, trust)
+    numbers = np.array(training.legend.numbers)
+    accuracy = {
+        "kind": "cross-validation",
+        "source": f"up to {N_FOLDS} folds of the training pixels, held out as far from the rest "
+        "as the map's pixels are",
+        **accuracy_of(numbers[found.truth], found.decisions, training.legend),
+        "overall": overall,
+        # The ground of a class that was not scored could be all wrong, or all right.
+        "low": float(low * scored),
+        "high": float(1 - (1 - high) * scored),
+        "not_held_out": numbers[counts == 0].tolist(),
+    }
+    return Validation({"accuracy": accuracy}, _calibration(found, weights, trust))
+
+
+def _in_blocks(weights: np.ndarray, blocks: np.ndarray) -> np.ndarray:
+    """Scale weights to sum to Kish's effective sample size, with each block as one sample."""
+    return weights * weights.sum() / np.sum(np.bincount(blocks, weights) ** 2)
+
+
+def _quantiles(found: Predictions, weights: np.ndarray, trust: Trust) -> list[float]:
+    """Return the interval's ends and the estimate, from Jeffreys's beta distribution.
+
+    Whether a few labels are right is noisy, and their posteriors steady the mean. They do not
+    narrow the interval.
+    """
+    size, right = weights.sum(), weights @ (found.decisions == found.truth)
+    expected = weights @ np.where(found.decisions >= 0, found.tops, 0) / size
+    mean = (right + trust.blocks * expected) / (size + trust.blocks)
+    shape = mean * size + 0.5, (1 - mean) * size + 0.5
+    low, estimate, high = special.betaincinv(*shape, [_LOW, _ESTIMATE, _HIGH]).tolist()
+    return [low, estimate, 1.0 if (found.decisions == found.truth).all() else high]
+
+
+def _calibration(found: Predictions, weights: np.ndarray, trust: Trust) -> Calibration:
+    """Return the likeliest line, by logistic regression with the prior of `trust`."""
+    from scipy import optimize  # Slow to import.
+
+    design = np.column_stack([np.ones(len(weights)), log_odds(found.tops)])
+    right, start = found.decisions == found.truth, np.array([0, trust.slope])
+    weights = weights * (found.decisions >= 0)
+
+    def loss(line: np.ndarray) -> tuple[float, np.ndarray]:
+        odds, pull = design @ line, (line - start) / np.square(trust.spreads)
+        return (
+            weights @ (np.logaddexp(0, odds) - right * odds) + pull @ (line - start) / 2,
+            (weights * (special.expit(odds) - right)) @ design + pull,
+        )
+
+    # A slope above 0 keeps the order of the pixels.
+    line = optimize.minimize(loss, start, jac=True, bounds=[(None, None), (0.02, None)]).x
+    intercept, slope = line.round(3).tolist()
+    return Calibration(intercept, slope, True)
+
+
+def _too_few_places(training: Labels, lacking: np.ndarray, shares: np.ndarray) -> str:
+    """Name the classes that need labels elsewhere, those with the most ground first."""
+    titles = [training.legend.short_titles[i] for i in np.argsort(-shares) if lacking[i]]
+    more = f" and {len(titles) - 8} more" * (len(titles) > 8)
+    return (
+        "the labels lie in too few separate places to hold some out as far away as the map's "
+        f"pixels are. Label other, distant places of class {', '.join(titles[:8])}{more}"
+    )

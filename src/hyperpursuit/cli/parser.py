@@ -41,6 +41,7 @@ def build_parser() -> tuple[argparse.ArgumentParser, Mapping[str, argparse.Argum
     info = command("info", "show a scene's size, type, bands, nodata and georeference")
     _add_report(info)
     _add_scene(info)
+    _add_suggest(command("suggest", "choose the points that are most worth labelling next"))
     _add_classify(
         command("classify", "fit a method to labelled pixels, and map the scene", methods)
     )
@@ -63,7 +64,9 @@ def build_parser() -> tuple[argparse.ArgumentParser, Mapping[str, argparse.Argum
     return parser, commands.choices
 
 
-def _add_scene(parser: argparse.ArgumentParser, several: bool = False) -> None:
+def _add_scene(
+    parser: argparse.ArgumentParser, several: bool = False, masked: str = "keep only"
+) -> None:
     add = parser.add_argument
     add(
         "scene",
@@ -75,7 +78,7 @@ def _add_scene(parser: argparse.ArgumentParser, several: bool = False) -> None:
     )
     add("--variable", metavar="NAME", help="the scene's array, in a file with several")
     add("--nodata", metavar="VALUE", help="the value that means no data, or none")
-    add("--mask", metavar="FILE", type=Path, help="keep only its non-zero pixels, or its polygons")
+    add("--mask", metavar="FILE", type=Path, help=f"{masked} its non-zero pixels, or its polygons")
     add("--band-axis", metavar="AXIS", help="the array's axis of bands: 0, 1, 2, or its name")
     add("--json", action="store_true", help="print JSON, for scripts")
 
@@ -132,7 +135,12 @@ def _add_mapping(parser: argparse.ArgumentParser) -> None:
         help="the class map to write; for several scenes, a folder",
     )
     add("--test", metavar="LABELS", type=Path, action="append", help="labels to score the map on")
-    add("--confidence", metavar="FILE.tif", type=Path, help="write each pixel's top posterior")
+    add(
+        "--confidence",
+        metavar="FILE.tif",
+        type=Path,
+        help="write the probability that each pixel is right",
+    )
     add(
         "--novelty",
         metavar="FILE.tif",
@@ -150,6 +158,17 @@ def _add_mapping(parser: argparse.ArgumentParser) -> None:
         type=int,
         help="rows mapped at a time; the map is the same",
     )
+
+
+def _add_suggest(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--count", metavar="N", type=int, required=True, help="how many points")
+    add("--out", metavar="POINTS", type=Path, required=True, help=".gpkg, .gpx or .csv")
+    add("--train", metavar="LABELS", type=Path, action="append", help="the labels so far, if any")
+    _add_label_options(parser)
+    add("--train-layer", metavar="NAME", help="the training labels' layer or array")
+    add("--drop-bands", metavar="LIST", default="", help="such as 104-108,150-163; from 1")
+    _add_scene(parser, masked="suggest only")
 
 
 def _add_classify(parser: argparse.ArgumentParser) -> None:

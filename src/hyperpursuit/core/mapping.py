@@ -10,19 +10,17 @@ import numpy as np
 from hyperpursuit.core.echo import EchoStep
 from hyperpursuit.core.labels import Labels
 from hyperpursuit.core.model import Model, Posteriors
-from hyperpursuit.core.scene import Progress, Scene, Window, grouped, silently
+from hyperpursuit.core.scene import Progress, Scene, Window, silently
 from hyperpursuit.core.scores import ClassScores
 from hyperpursuit.kernels.constants import NO_DATA, REJECTED
 from hyperpursuit.kernels.threads import ordered_map
 
 # The bytes that all threads' work in hand may take together, and that one thread's may.
 _MEMORY, _THREAD_MEMORY = 450 * 2**20, 200 * 2**20
-# ECHO has no bounded reach. To score a few pixels, it gets this margin around them.
-_ECHO_MARGIN = 32
 
 
 class Strip(NamedTuple):
-    """Whole rows of the map: class indices, REJECTED or NO_DATA; top posteriors; novelty."""
+    """Whole rows of the map: class indices, REJECTED or NO_DATA; the confidence; the novelty."""
 
     top: int
     decisions: np.ndarray
@@ -55,10 +53,12 @@ def map_strips(
         side = tile_side(model)
         tiles, held = scene.whole.cut(block_rows or side, side), _THREAD_MEMORY
     work = partial(_map_window, model, scene, training, confidence, novelty)
-    results = progress(ordered_map(work, tiles, _threads(scene, held)), len(tiles), "Mapping")
+    results = progress(ordered_map(work, tiles, thread_limit(scene, held)), len(tiles), "Mapping")
     for top, row in groupby(zip(tiles, results, strict=True), key=lambda pair: pair[0].top):
         planes = np.concatenate([result for _, result in row], axis=2)
         decisions = planes[0].astype(np.int16, copy=False)
+        if confidence and model.calibration:
+            planes[1] = model.calibration(planes[1])
         yield Strip(
             top, decisions, planes[1] if confidence else None, planes[2] if novelty else None
         )
@@ -68,27 +68,6 @@ def class_numbers(model: Model, scene: Scene, training: Labels | None = None) ->
     """Return the whole map in memory, with the legend's blank where there is no class."""
     decisions = np.vstack([strip.decisions for strip in map_strips(model, scene, training)])
     return np.append(model.legend.numbers, [model.legend.blank] * 2)[decisions]
-
-
-def decisions_at(
-    model: Model, scene: Scene, training: Labels | None, rows: np.ndarray, columns: np.ndarray
-) -> np.ndarray:
-    """Return the decisions at a few pixels, from the windows around them alone."""
-    decisions = np.empty(len(rows), np.int16)
-    side = tile_side(model)
-    for window, members in grouped(rows, columns, side, side):
-        if isinstance(model.spatial, EchoStep):
-            window = window.grown(_ECHO_MARGIN, scene.whole)
-            width, (scores,) = model.spatial.cell_width, model.mixture
-            window = window._replace(
-                top=window.top // width * width, left=window.left // width * width
-            )
-            distances = [_distances(model, scene, window).reshape(model.n_classes, -1).T]
-            (found,) = model.spatial.decide(distances, scores, model.threshold, window.shape[1])
-        else:
-            found = _map_window(model, scene, training, False, False, window)[0]
-        decisions[members] = found[rows[members] - window.top, columns[members] - window.left]
-    return decisions
 
 
 def posterior_image(model: Model, scene: Scene) -> np.ndarray:
@@ -168,14 +147,14 @@ def echo_strips(
     height = block_rows or scene.read_shape[0] // parts
     height = max(1, height // step.cell_width) * step.cell_width
     windows = scene.whole.cut(height, columns)
-    planes = ordered_map(distances, windows, _threads(scene, 3 * height * row_bytes))
+    planes = ordered_map(distances, windows, thread_limit(scene, 3 * height * row_bytes))
     strips = (part.reshape(len(part), -1).T for part in progress(planes, len(windows), "Mapping"))
     decided = step.decide(strips, scores, threshold, columns, spool)
     for window, decisions in zip(windows, decided, strict=True):
         yield Strip(window.top, decisions, None)
 
 
-def _threads(scene: Scene, held: int) -> int:
+def thread_limit(scene: Scene, held: int = _THREAD_MEMORY) -> int:
     """Return how many threads fit in memory, if each holds `held` bytes and one read."""
     read = int(np.prod(scene.read_shape)) * scene.shape[2] * scene.dtype.itemsize
     return max(1, _MEMORY // (held + 3 * read))

@@ -1,11 +1,13 @@
 """A fitted method: features, then class scores, then perhaps a spatial step."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
+from hyperpursuit.core.calibration import Calibration
 from hyperpursuit.core.echo import EchoStep
 from hyperpursuit.core.labels import Labels
 from hyperpursuit.core.legend import Legend
@@ -65,6 +67,8 @@ class Model:
         All of `auto` but its linear features lies here, and its `mixture` is empty.
     assign_all : bool
         Whether even pixels unlike every class get one.
+    calibration : Calibration or None
+        Turns a top posterior into the confidence. With None, the two are the same.
     metadata, reference
         The bands and the spectra of the scene that it was fitted to.
 
@@ -86,6 +90,7 @@ class Model:
     metadata: SceneMetadata | None = None
     reference: Reference | None = None
     assign_all: bool = False
+    calibration: Calibration | None = None
 
     def __repr__(self) -> str:
         return f"<Model {self.method['name']}: {self.n_classes} classes, {len(self.bands)} bands>"
@@ -126,3 +131,7 @@ class Model:
     @property
     def n_classes(self) -> int:
         return len(self.legend.numbers)
+
+
+# Returns the model of all the training labels, or one that is refitted to a mask of them.
+Refit = Callable[[np.ndarray | None], Model]

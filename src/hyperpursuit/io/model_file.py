@@ -18,6 +18,7 @@ from hyperpursuit.auto.features import Polar
 from hyperpursuit.auto.kernel_ridge import KernelRidge
 from hyperpursuit.auto.novelty import Novelty
 from hyperpursuit.auto.spatial import Smoothing
+from hyperpursuit.core.calibration import Calibration
 from hyperpursuit.core.echo import EchoStep
 from hyperpursuit.core.labels import MAX_LABEL
 from hyperpursuit.core.legend import Legend
@@ -93,6 +94,7 @@ def model_bytes(model: Model) -> bytes:
         "threshold": model.threshold,
         "spatial": _store_step(model.spatial, arrays),
         "assign_all": model.assign_all,
+        "calibration": model.calibration and model.calibration._asdict(),
     }
     buffer = io.BytesIO()
     np.savez(buffer, header=json.dumps(header, default=np.ndarray.tolist), **arrays)
@@ -216,8 +218,16 @@ def _parse(header: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> Model
         step,
         metadata,
         assign_all=bool(header.get("assign_all")),
+        calibration=_calibration(header.get("calibration")),
         reference=_reference(arrays, len(bands)),
     )
+
+
+def _calibration(stored: Any) -> Calibration | None:
+    if stored is None:
+        return None
+    intercept, slope = _floats([stored["intercept"], stored["slope"]], 2).tolist()
+    return Calibration(intercept, slope, bool(stored["measured"]))
 
 
 def _reference(arrays: Mapping[str, np.ndarray], n_bands: int) -> Reference | None:

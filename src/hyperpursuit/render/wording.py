@@ -24,6 +24,21 @@ def map_text(summary: Summary) -> str:
     return "\n\n".join(parts)
 
 
+def suggestion_text(summary: Summary) -> str:
+    scene, training, points = summary["scene"], summary["training"], summary["points"]
+    facts = [
+        ("Scene", f"{scene['path']}: {scene['rows']:,} × {scene['columns']:,} pixels"),
+        ("Training", f"{training['path']}: {training['pixels']:,} pixels" if training else "none"),
+        ("Points", f"{len(points):,}, best first. Fill in each class, and add them to `train`."),
+        *(("Note", f"{note}.") for note in summary["notes"]),
+    ]
+    keys = "point", "row", "column", "guess", "reason"
+    rows = [[" ".join(str(point[key]).splitlines()) for key in keys] for point in points[:20]]
+    table = tabulate(rows, [key.title() for key in keys], "plain", disable_numparse=[3])
+    more = f"\n... and {len(points) - 20:,} more" * (len(points) > 20)
+    return f"{columns(facts + written(summary))}\n\n{table}{more}"
+
+
 def written(summary: Summary) -> Facts:
     return [("Wrote", ", ".join(summary["outputs"]))] if summary.get("outputs") else []
 
@@ -147,18 +162,22 @@ def _accuracy_facts(summary: Summary) -> Facts:
     scored = summary["accuracy"]
     if scored is None:
         reason = summary.get("no_estimate")
-        return (
-            [("Accuracy", f"no estimate: {reason}. Label more, or give `test`.")] if reason else []
-        )
+        return [("Accuracy", f"no estimate: {reason}; or give `test`.")] if reason else []
     test = scored["kind"] == "test"
     source = "test labels" if test else "an ESTIMATE by spatially blocked cross-validation:"
     left_out = _left_out(scored, also_training="also training pixels", nodata="nodata")
     kappa = "undefined" if scored["kappa"] is None else f"{scored['kappa']:.3f}"
-    figures = f"overall {scored['overall']:.1%}, average {scored['average']:.1%}, kappa {kappa}"
-    facts = [
-        ("Scored on", f"{source} {scored['source']}; {scored['pixels']:,} pixels{left_out}"),
-        ("Accuracy" if test else "Estimate", figures),
-    ]
+    overall, others = f"overall {scored['overall']:.1%}", f"average {scored['average']:.1%}"
+    facts = [("Scored on", f"{source} {scored['source']}; {scored['pixels']:,} pixels{left_out}")]
+    if test:
+        facts += [("Accuracy", f"{overall}, {others}, kappa {kappa}")]
+    else:
+        span = f"95% interval {scored['low']:.0%} to {scored['high']:.0%}"
+        facts += [("Estimate", f"{overall} ({span}); on those pixels, {others}, kappa {kappa}")]
+    if unscored := scored.get("not_held_out"):
+        names = [c["name"] for c in summary["classes"] if c["number"] in unscored]
+        advice = "too few places to hold one out, so not in the estimate. Label another."
+        facts += [("Not held out", f"{', '.join(names)}: {advice}")]
     if scored["rejected"]:
         accepted = _cell("users", scored["overall_accepted"])
         facts += [
