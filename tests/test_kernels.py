@@ -179,6 +179,28 @@ def test_an_edit_to_an_inlined_helper_reaches_the_kernel(tmp_path):
     assert decision() == -7
 
 
+def test_the_wide_vectors_of_avx512_give_the_same_bits_as_the_narrow(tmp_path):
+    """The compiler splits a vector to fit the processor, so any machine can run both widths."""
+    code = """
+import sys, numpy as np
+from hyperpursuit.kernels import simd
+simd.VECTOR_BYTES = int(sys.argv[1])
+from hyperpursuit.kernels.mahalanobis import Distances, Projector
+rng = np.random.default_rng(0)
+own = Distances(np.arange(22), rng.normal(size=(5, 22)), np.tril(rng.normal(size=(5, 22, 22))))
+for X in (rng.normal(size=(count, 22)) for count in (1, 31, 33, 1001)):
+    print(own.nearest(X, np.zeros(5), 400.0).tolist(), Projector(X[:7])(X).tolist())
+"""
+    outputs = [
+        subprocess.check_output(
+            [sys.executable, "-c", code, width],
+            env=os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / width)},
+        )
+        for width in ("64", "128")
+    ]
+    assert outputs[0] == outputs[1]
+
+
 def test_fits_that_overlap_give_blas_its_threads_back():
     with threadpool_limits(2):
         first, second = parallel.one_blas_thread(), parallel.one_blas_thread()

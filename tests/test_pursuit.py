@@ -9,7 +9,10 @@ from plain import PlainPursuit
 
 from hyperpursuit import DiagonalShrinkage, GaussianClassifier, ProjectionPursuit
 from hyperpursuit.bhattacharyya import bhattacharyya
+from hyperpursuit.core.pursuit.candidates import closest_pairs
 from hyperpursuit.core.pursuit.search import even_edges
+from hyperpursuit.core.statistics import class_statistics
+from hyperpursuit.errors import InputError
 from hyperpursuit.splits import ClassPlan, random_split
 
 
@@ -35,8 +38,8 @@ def test_the_search_is_exact_on_real_spectra(k, scene):
 
 
 def test_hybrid_search_takes_back_a_split_that_stopped_paying(scene):
-    chosen = np.isin(scene.labels, [2, 3, 4])
-    X, y = scene.cube[chosen][::12, ::4].astype(float), scene.labels[chosen][::12]
+    chosen = np.isin(scene.labels, [3, 4, 12])
+    X, y = scene.cube[chosen][::15, ::4].astype(float), scene.labels[chosen][::15]
     hybrid, top_down = (ProjectionPursuit(8, search=s).fit(X, y) for s in ("hybrid", "top-down"))
     assert hybrid.groups_.tolist() == PlainPursuit(X, y).search(8, hybrid=True)[1]
     assert hybrid.groups_.tolist() != top_down.groups_.tolist()
@@ -79,3 +82,33 @@ def test_the_search_stops_short_of_singular_for_the_next_stage(refine, scene):
         for label in np.unique(y):
             assert np.diag(np.linalg.inv(np.corrcoef(features[y == label].T))).max() < 1.001e8
         GaussianClassifier().fit(features, y)
+
+
+def many_classes(count, bands=12, samples=15):
+    rng, y = np.random.default_rng(count), np.repeat(np.arange(count), samples)
+    return (rng.normal(size=(count, bands))[y] + rng.normal(size=(len(y), bands))).cumsum(1), y
+
+
+@pytest.mark.parametrize("search", ["top-down", "hybrid"])
+def test_the_shortened_search_reports_all_pairs_and_beats_plain_averages(search):
+    X, y = many_classes(30)
+    model, plain = ProjectionPursuit(5, search=search).fit(X, y), PlainPursuit(X, y)
+    assert model.n_components_ == 5
+    assert_allclose(model.projection_index_, plain.index(model.components_), rtol=1e-9)
+    averages = [(start <= np.arange(12)) & (np.arange(12) < stop) for start, stop in model.groups_]
+    assert model.projection_index_ > plain.index(np.array(averages, float))
+
+
+def test_the_closest_pairs_do_not_depend_on_units_or_fail_on_a_copied_band():
+    X, y = many_classes(20)
+    X[y == 17] = X[y == 3] + 0.01
+    X = np.column_stack([X, X[:, 0]])
+    pairs = closest_pairs(class_statistics(X, y), 10)
+    assert len(pairs) == 10 and (3, 17) in pairs
+    assert closest_pairs(class_statistics(X * np.geomspace(1e-4, 1e4, 13), y), 10) == pairs
+
+
+def test_too_many_classes_are_refused():
+    assert ProjectionPursuit(1).fit(*many_classes(128, 3)).n_components_ == 1
+    with pytest.raises(InputError, match="at most 128 classes, not 129"):
+        ProjectionPursuit(1).fit(*many_classes(129, 3))

@@ -97,6 +97,10 @@ class ProjectionPursuit(LinearProjection):
     distance between two classes. Only projected covariances need to be regular, so this works
     with far fewer samples than bands.
 
+    Up to 16 classes, the search is the authors'. With more, up to a limit of 128, it is
+    shortened: only the 120 closest pairs give candidates, and each step compares its splits with
+    the other groups' weights held. J is always that of all the pairs.
+
     Parameters
     ----------
     n_components : int or None, default=None

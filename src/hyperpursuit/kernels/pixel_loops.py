@@ -14,11 +14,14 @@ from hyperpursuit.kernels.compiled import inlined, kernel
 from hyperpursuit.kernels.constants import NO_DATA, REJECTED
 from hyperpursuit.kernels.simd import (
     VECTOR_BYTES,
+    element,
     filled,
     if_less,
+    lanes_of,
     load,
     load_column,
     multiply_add,
+    prefetch,
     square_root,
     store,
 )
@@ -27,7 +30,8 @@ BLOCK = 6
 # The kernels need at least this many pixels: a last, partial tile overlaps the one before it.
 MIN_PIXELS = VECTOR_BYTES // 4
 UNSURE = -3
-_TILES = 8
+_TILES = 512 // VECTOR_BYTES
+_LINE_BYTES = 64
 
 
 class Panels(NamedTuple):
@@ -42,7 +46,7 @@ class Panels(NamedTuple):
 
 @inlined
 def _pack(pixels: np.ndarray, first: int, panels: Panels, tiles: np.ndarray, t: int) -> None:
-    bands, lanes = panels.bands, tiles.shape[2]
+    bands, lanes = panels.bands, lanes_of(tiles)
     at = ((t + 1) * tiles.shape[1] - len(bands)) * lanes
     for j in range(len(bands)):
         values = load_column(pixels, first, bands[np.uintp(j)], tiles)
@@ -50,44 +54,54 @@ def _pack(pixels: np.ndarray, first: int, panels: Panels, tiles: np.ndarray, t: 
 
 
 @inlined
-def _add_column(z: Any, w: np.ndarray, c: int, b: int, j: int, x: Any, first: int) -> Any:
-    """Add column j of a block times x to the block's sums, from row `first` on."""
-    at = np.uintp(c), np.uintp(b), np.uintp(j)  # Unsigned indices need no test for wrapping.
+def _fetch(pixels: np.ndarray, rows: range, bands: np.ndarray) -> None:
+    """Ask for pixels ahead of their turn, so that memory is read while the sums are worked."""
+    for row in rows:
+        for j in range(0, len(bands), _LINE_BYTES // pixels.itemsize):
+            prefetch(pixels, row, bands[np.uintp(j)])
+
+
+@inlined
+def _add_column(z: Any, w: np.ndarray, at: int, x: Any, first: int) -> Any:
+    """Add a column of a block times x to the block's sums, from row `first` on."""
     return (
-        multiply_add(x, w[(*at, 0)], z[0]) if first <= 0 else z[0],
-        multiply_add(x, w[(*at, 1)], z[1]) if first <= 1 else z[1],
-        multiply_add(x, w[(*at, 2)], z[2]) if first <= 2 else z[2],
-        multiply_add(x, w[(*at, 3)], z[3]) if first <= 3 else z[3],
-        multiply_add(x, w[(*at, 4)], z[4]) if first <= 4 else z[4],
-        multiply_add(x, w[(*at, 5)], z[5]),
+        multiply_add(x, element(w, at * BLOCK), z[0]) if first <= 0 else z[0],
+        multiply_add(x, element(w, at * BLOCK + 1), z[1]) if first <= 1 else z[1],
+        multiply_add(x, element(w, at * BLOCK + 2), z[2]) if first <= 2 else z[2],
+        multiply_add(x, element(w, at * BLOCK + 3), z[3]) if first <= 3 else z[3],
+        multiply_add(x, element(w, at * BLOCK + 4), z[4]) if first <= 4 else z[4],
+        multiply_add(x, element(w, at * BLOCK + 5), z[5]),
     )
 
 
 @inlined
-def _block_sums(panels: Panels, c: int, b: int, tiles: np.ndarray, t: int, stop: int) -> Any:
-    """Return the six values of block b of map c, summed over the columns before `stop`."""
-    o, at, (_, width, lanes) = panels.offsets, (np.uintp(c), np.uintp(b)), tiles.shape
+def _block_sums(panels: Panels, block: int, tiles: np.ndarray, t: int, stop: int) -> Any:
+    """Return the six values of a block, counted over all maps, from the columns before `stop`."""
+    o, at, width, lanes = panels.offsets, block * BLOCK, tiles.shape[1], lanes_of(tiles)
     z = (
-        filled(tiles, o[(*at, 0)]), filled(tiles, o[(*at, 1)]), filled(tiles, o[(*at, 2)]),
-        filled(tiles, o[(*at, 3)]), filled(tiles, o[(*at, 4)]), filled(tiles, o[(*at, 5)]),
+        filled(tiles, element(o, at)), filled(tiles, element(o, at + 1)),
+        filled(tiles, element(o, at + 2)), filled(tiles, element(o, at + 3)),
+        filled(tiles, element(o, at + 4)), filled(tiles, element(o, at + 5)),
     )  # fmt: skip
     for j in range(width - len(panels.bands), stop):
-        z = _add_column(z, panels.weights, c, b, j, load(tiles, (t * width + j) * lanes), 0)
+        x = load(tiles, (t * width + j) * lanes)
+        z = _add_column(z, panels.weights, block * width + j, x, 0)
     return z
 
 
 @inlined
 def _squared_length(panels: Panels, c: int, tiles: np.ndarray, t: int) -> Any:
     """Return |z|² for a lower triangular map."""
-    total, w, (_, width, lanes) = filled(tiles, 0), panels.weights, tiles.shape
+    total, w, width, lanes = filled(tiles, 0), panels.weights, tiles.shape[1], lanes_of(tiles)
     for b in range(w.shape[1]):
-        j = b * BLOCK
-        z, at = _block_sums(panels, c, b, tiles, t, j + 1), (t * width + j) * lanes
-        z = _add_column(z, w, c, b, j + 1, load(tiles, at + lanes), 1)
-        z = _add_column(z, w, c, b, j + 2, load(tiles, at + 2 * lanes), 2)
-        z = _add_column(z, w, c, b, j + 3, load(tiles, at + 3 * lanes), 3)
-        z = _add_column(z, w, c, b, j + 4, load(tiles, at + 4 * lanes), 4)
-        z = _add_column(z, w, c, b, j + 5, load(tiles, at + 5 * lanes), 5)
+        block, j = c * w.shape[1] + b, b * BLOCK
+        z = _block_sums(panels, block, tiles, t, j + 1)
+        column, at = block * width + j, (t * width + j) * lanes
+        z = _add_column(z, w, column + 1, load(tiles, at + lanes), 1)
+        z = _add_column(z, w, column + 2, load(tiles, at + 2 * lanes), 2)
+        z = _add_column(z, w, column + 3, load(tiles, at + 3 * lanes), 3)
+        z = _add_column(z, w, column + 4, load(tiles, at + 4 * lanes), 4)
+        z = _add_column(z, w, column + 5, load(tiles, at + 5 * lanes), 5)
         total = multiply_add(z[0], z[0], multiply_add(z[1], z[1], total))
         total = multiply_add(z[2], z[2], multiply_add(z[3], z[3], total))
         total = multiply_add(z[4], z[4], multiply_add(z[5], z[5], total))
@@ -108,13 +122,13 @@ def _new_tiles(panels: Panels) -> np.ndarray:
 def project(pixels: np.ndarray, start: int, stop: int, panels: Panels, out: np.ndarray) -> None:
     """Set out[:, start:stop] to the last len(out) values of one map."""
     tiles = _new_tiles(panels)
-    (_, width, lanes), n_blocks = tiles.shape, panels.weights.shape[1]
+    width, lanes, n_blocks = tiles.shape[1], lanes_of(tiles), panels.weights.shape[1]
     for p in range(start, stop, lanes):
         first = min(p, stop - lanes)
         _pack(pixels, first, panels, tiles, 0)
         for b in range(n_blocks):
             row = len(out) - (n_blocks - b) * BLOCK
-            for z in _block_sums(panels, 0, b, tiles, 0, width):
+            for z in _block_sums(panels, b, tiles, 0, width):
                 if row >= 0:
                     store(out, row * out.shape[1] + first, z)
                 row += 1
@@ -124,7 +138,7 @@ def project(pixels: np.ndarray, start: int, stop: int, panels: Panels, out: np.n
 def distances(pixels: np.ndarray, start: int, stop: int, panels: Panels, out: np.ndarray) -> None:
     """Set out[c, start:stop] to |z|² of each triangular map c."""
     tiles = _new_tiles(panels)
-    lanes = tiles.shape[2]
+    lanes = lanes_of(tiles)
     for p in range(start, stop, _TILES * lanes):
         count = min(_TILES, -((p - stop) // lanes))
         for t in range(count):
@@ -154,7 +168,7 @@ def kernel_sums(
     `weights` is (blocks, classes, BLOCK). The last row of `out` gets the least |x̃ − a|².
     """
     tiles = _new_tiles(panels)
-    _, width, lanes = tiles.shape
+    width, lanes = tiles.shape[1], lanes_of(tiles)
     sums = np.empty((len(out), lanes), tiles.dtype)
     for p in range(start, stop, lanes):
         first, size = min(p, stop - lanes), filled(tiles, 0)
@@ -165,7 +179,7 @@ def kernel_sums(
             store(sums, c * lanes, filled(tiles, 0))
         least = filled(tiles, np.inf)
         for b in range(len(weights)):
-            z = _block_sums(panels, 0, b, tiles, 0, width)
+            z = _block_sums(panels, b, tiles, 0, width)
             for each in z:
                 least = if_less(each, least, each, least)
             k0, k1 = _exponential(z[0] + size), _exponential(z[1] + size)
@@ -200,7 +214,8 @@ def nearest(
     answer that could change is UNSURE, and so is one that holds NaN or overflows.
     """
     tiles = _new_tiles(panels)
-    _, width, lanes = tiles.shape
+    width, lanes = tiles.shape[1], lanes_of(tiles)
+    long_rows = pixels.strides[0] >= _LINE_BYTES and pixels.strides[1] == pixels.itemsize
     found, answers = (
         np.empty((_TILES, len(terms), lanes), tiles.dtype),
         np.empty(lanes, tiles.dtype),
@@ -211,6 +226,9 @@ def nearest(
             _pack(pixels, min(p + t * lanes, stop - lanes), panels, tiles, t)
         for c in range(len(terms)):
             for t in range(count):
+                if long_rows:
+                    ahead = p + (_TILES + t) * lanes
+                    _fetch(pixels, range(ahead + c, ahead + lanes, len(terms)), panels.bands)
                 store(found, (t * len(terms) + c) * lanes, _squared_length(panels, c, tiles, t))
         for t in range(count):
             size = filled(tiles, 0)
@@ -229,7 +247,7 @@ def _sure_winner(found: np.ndarray, t: int, size: Any, terms: np.ndarray, limit:
     lowest = runner_up = filled(found, np.inf)
     winner = distance = doubt = cost = spoilt = filled(found, 0)
     for c in range(len(terms)):
-        square = load(found, (t * len(terms) + c) * found.shape[2])
+        square = load(found, (t * len(terms) + c) * lanes_of(found))
         length = square_root(square)
         error = multiply_add(length, terms[c, 3], multiply_add(size, terms[c, 1], terms[c, 2]))
         error = error * multiply_add(length, 2, error) + terms[c, 4]

@@ -337,25 +337,26 @@ def ascend(
     means: np.ndarray,
     covariances: np.ndarray,
     edges: np.ndarray,
+    weights: np.ndarray,
+    free: np.ndarray,
     vectors: np.ndarray,
     moments: np.ndarray,
     moment_edges: np.ndarray,
-) -> tuple[float, np.ndarray]:
-    """Give each group in turn its best candidate until none changes; return J and the weights.
+) -> float:
+    """Give each `free` group in turn its best candidate in `weights` until none changes; return J.
 
-    `vectors` stacks the groups' candidates, the average first, and `moments` joins theirs.
+    `vectors` stacks the groups' candidates, and `moments` joins theirs.
     """
-    k = len(edges) - 1
-    weights = vectors[:, 0].copy()
-    for g in range(k):
+    for g in range(len(edges) - 1):
         set_row(state, means, covariances, edges, weights, g)
-    average = vectors[: edges[1], :1].copy()
-    # Numba would compile a second copy of each callee for a literal 0.
-    g, settled = len(edges) - 1 - k, 0
-    index = best_candidate(state, g, edges[0], average, moments[:, :, :1].copy(), -1.0)[1]
-    while settled < k:
+    g = free[0]
+    present = weights[edges[g] : edges[g + 1]].reshape(-1, 1)
+    own = candidate_moments(means, covariances, edges[g], present)
+    index, turn, settled = best_candidate(state, g, edges[g], present, own, -1.0)[1], 0, 0
+    while settled < len(free):
+        g = free[turn % len(free)]
         start, stop = edges[g], edges[g + 1]
-        settled += 1
+        turn, settled = turn + 1, settled + 1
         if stop - start > 1:
             own = moments[:, :, moment_edges[g] : moment_edges[g + 1]].copy()
             to_beat = max(index, 0.0) * (1 + TIE)
@@ -366,8 +367,7 @@ def ascend(
                     weights[b] = vectors[b, best] if single < 0 else 1.0 * (b - start == single)
                 set_row(state, means, covariances, edges, weights, g)
                 index, settled = score, 1
-        g = (g + 1) % k
-    return index, weights
+    return index
 
 
 @kernel

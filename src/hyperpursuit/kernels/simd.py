@@ -1,4 +1,4 @@
-"""Vectors of 64 bytes for Numba kernels.
+"""Vectors of floats for Numba kernels.
 
 Numba vectorises loops, but cannot hold a block of sums in registers across one. With this type
 it can. The compiler splits a vector into whatever registers the processor has.
@@ -8,12 +8,17 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
-from llvmlite import ir
-from numba import extending, types
+from llvmlite import binding, ir
+from numba import config, extending, types
 from numba.core import cgutils
 from numba.extending import models, overload, register_model
 
-VECTOR_BYTES = 64
+# Those that Numba compiles for, and files its cache under.
+_FEATURES = getattr(config, "CPU_FEATURES", None)
+_FEATURES = binding.get_host_cpu_features().flatten() if _FEATURES is None else _FEATURES
+# Two registers of AVX-512 or of AVX2. Six sums then fill twelve, which keeps both of a core's
+# multiply-add units busy through their latency, and each weight that is loaded serves twice.
+VECTOR_BYTES = 128 if "+avx512f" in _FEATURES.split(",") else 64
 # Numba supplies an intrinsic's first argument, which its own annotations do not show.
 intrinsic: Any = extending.intrinsic
 
@@ -84,6 +89,40 @@ def _builtin(name: str) -> Callable[..., Any]:
         return builder.call(function, operands)
 
     return emit
+
+
+@intrinsic
+def lanes_of(_: Any, array: Any) -> Any:
+    """Return how many of an array's floats a vector holds, as a constant."""
+    count = _vector_of(array).count
+    return types.intp(array), lambda context, *_: context.get_constant(types.intp, count)
+
+
+@intrinsic
+def element(_: Any, array: Any, index: Any) -> Any:
+    """Return the number at a flat index of a contiguous array."""
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        data = context.make_array(array)(context, builder, values[0]).data
+        return builder.load(builder.gep(data, [values[1]]))
+
+    return array.dtype(array, types.intp), generate
+
+
+@intrinsic
+def prefetch(_: Any, matrix: Any, row: Any, column: Any) -> Any:
+    """Start to bring an element into the cache. One past the matrix's end does no harm."""
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        array = context.make_array(matrix)(context, builder, values[0])
+        place = cgutils.get_item_pointer(context, builder, matrix, array, values[1:])
+        pointer, word = ir.IntType(8).as_pointer(), ir.IntType(32)
+        signature = ir.FunctionType(ir.VoidType(), [pointer, word, word, word])
+        function = cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0")
+        # For reading, into the second level, as data.
+        builder.call(function, [builder.bitcast(place, pointer), word(0), word(2), word(1)])
+
+    return types.void(matrix, types.intp, types.intp), generate
 
 
 @intrinsic

@@ -10,6 +10,7 @@ from hyperpursuit.core.statistics import ClassStatistics
 from hyperpursuit.kernels.pursuit import candidate_moments, solve_regular
 
 CANDIDATE_SETS = ("average", "multispec", "full")
+_RIDGE = 1e-3
 
 
 class Candidates(NamedTuple):
@@ -19,11 +20,26 @@ class Candidates(NamedTuple):
     moments: np.ndarray
 
 
-def group_candidates(statistics: ClassStatistics, start: int, stop: int, kind: str) -> Candidates:
-    """Return the candidates of the set `kind` for bands start … stop − 1."""
+def closest_pairs(statistics: ClassStatistics, most: int) -> list[tuple[int, int]]:
+    """Return the `most` pairs of classes whose means lie closest in the pooled covariance."""
+    pairs = list(combinations(range(len(statistics.means)), 2))
+    if len(pairs) <= most:
+        return pairs
+    pooled = statistics.covariances.mean(axis=0)
+    # Bands that are constant within every class, or collinear, must not make it singular.
+    ridge = _RIDGE * (np.diag(pooled) + _RIDGE * statistics.means.var(axis=0))
+    factor = np.linalg.cholesky(pooled + np.diag(ridge))
+    centres = linalg.solve_triangular(factor, statistics.means.T, lower=True).T
+    gaps = [np.linalg.norm(centres[i] - centres[j]) for i, j in pairs]
+    return [pairs[place] for place in np.sort(np.argsort(gaps, kind="stable")[:most])]
+
+
+def group_candidates(
+    statistics: ClassStatistics, start: int, stop: int, kind: str, pairs: list[tuple[int, int]]
+) -> Candidates:
+    """Return the candidates of the set `kind` that `pairs` give for bands start … stop − 1."""
     means = statistics.means[:, start:stop]
     blocks = statistics.covariances[:, start:stop, start:stop]
-    pairs = list(combinations(range(len(means)), 2))
     # A maximiser that does not exist stays a copy of the average, which can never win a tie.
     vectors = np.ones((1 + CANDIDATE_SETS.index(kind) * len(pairs), stop - start))
     if kind != "average" and stop - start > 1:

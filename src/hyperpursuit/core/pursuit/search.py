@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable
 from itertools import pairwise
+from math import comb
 from typing import NamedTuple
 
 import numpy as np
 
 from hyperpursuit.core.matrices import unit_rows
-from hyperpursuit.core.pursuit.candidates import Candidates, group_candidates
+from hyperpursuit.core.pursuit.candidates import Candidates, closest_pairs, group_candidates
 from hyperpursuit.core.statistics import ClassStatistics
 from hyperpursuit.errors import InputError, SingularCovarianceError
 from hyperpursuit.kernels.pursuit import TIE, ascend, new_state
@@ -18,6 +19,10 @@ Edges = tuple[int, ...]
 # The defaults of the authors' program, MultiSpec, as shares of the index.
 _MIN_SPLIT_GAIN = 0.025
 _MAX_MERGE_LOSS = 0.005
+# The authors' search takes more than the cube of the classes in time. Past this many, only the
+# closest pairs give candidates, and a split or merger is judged with the other weights held.
+FULL_SEARCH_CLASSES = 16
+MOST_CLASSES = 128
 
 
 class Grouping(NamedTuple):
@@ -44,6 +49,11 @@ def pursue(
     refine: bool = False,
 ) -> Pursuit:
     """Find `count` groups and their weights. None stops at the first small gain."""
+    if len(statistics.classes) > MOST_CLASSES:
+        raise InputError(
+            f"Projection pursuit compares every pair of classes, and takes at most {MOST_CLASSES} "
+            f"classes, not {len(statistics.classes)}. Merge some, or use discriminant analysis."
+        )
     limit, n_bands = int(count or statistics.max_rank), len(statistics.bands)
     if limit > n_bands:
         raise InputError(
@@ -93,6 +103,7 @@ class Search:
         self._statistics, self._kind = statistics, candidates
         self._candidates: dict[tuple[int, int], Candidates] = {}
         self.groupings: dict[Edges, Grouping] = {}
+        self._pairs = closest_pairs(statistics, comb(FULL_SEARCH_CLASSES, 2))
         self._state = new_state(len(statistics.means), 1, len(statistics.bands))
 
     def run(self, limit: int, hybrid: bool, stop_on_small_gain: bool) -> Grouping:
@@ -101,13 +112,13 @@ class Search:
         current = self.score(even_edges(n_bands, min(limit, -(-n_bands // max_rank))))
         visited = set()
         while len(current.edges) <= limit:
-            previous, current = current, self._best(_halvings(current.edges))
+            previous, current = current, self._best(current, _halvings(current.edges))
             if current.score == 0 < previous.score:
                 return previous
             # A grouping met before is not merged again, so that the search cannot cycle.
             if hybrid and len(current.edges) <= limit and current.edges not in visited:
                 visited.add(current.edges)
-                merged = self._best(_mergers(current.edges))
+                merged = self._best(current, _mergers(current.edges))
                 if merged.score >= current.score * (1 - _MAX_MERGE_LOSS):
                     current = merged
                     continue
@@ -118,36 +129,53 @@ class Search:
     def score(self, edges: Edges) -> Grouping:
         """Choose each group's weights, starting from plain averages."""
         if edges not in self.groupings:
-            means, covariances = self._statistics.means, self._statistics.covariances
-            groups = [self._group(start, stop) for start, stop in pairwise(edges)]
-            if self._state.centres.shape[1] != len(groups):
-                order, self._state = (
-                    self._state.order,
-                    new_state(len(means), len(groups), edges[-1]),
-                )
-                self._state.order[:] = order
-            score, weights = ascend(
-                self._state,
-                means,
-                covariances,
-                np.array(edges),
-                np.concatenate([group.vectors for group in groups]),
-                np.concatenate([group.moments for group in groups], axis=2),
-                np.cumsum([0] + [group.moments.shape[2] for group in groups]),
-            )
-            self.groupings[edges] = Grouping(edges, score, weights)
+            averages = [self._group(*group).vectors[:, 0] for group in pairwise(edges)]
+            self.groupings[edges] = self._ascend(edges, np.concatenate(averages))
         return self.groupings[edges]
+
+    def _best(self, parent: Grouping, options: Iterable[Edges]) -> Grouping:
+        # A singular parent has no weights worth keeping.
+        afresh = len(self._statistics.means) <= FULL_SEARCH_CLASSES or parent.score == 0
+        groupings = [self.score(e) if afresh else self._adjusted(parent, e) for e in options]
+        top = max(grouping.score for grouping in groupings)
+        best = next(grouping for grouping in groupings if grouping.score >= top - TIE * abs(top))
+        # Weights that are handed down from step to step would overfit.
+        whole = self.score(best.edges)
+        return whole if whole.score else best
+
+    def _adjusted(self, parent: Grouping, edges: Edges) -> Grouping:
+        """Start from the parent's weights, and choose only those of the groups that it lacks."""
+        weights, kept = parent.weights.copy(), set(pairwise(parent.edges))
+        for start, stop in pairwise(edges):
+            if not weights[start:stop].any():
+                weights[start:stop] = 1
+        new = [g for g, group in enumerate(pairwise(edges)) if group not in kept]
+        return self._ascend(edges, weights, new)
+
+    def _ascend(self, edges: Edges, weights: np.ndarray, free: list[int] | None = None) -> Grouping:
+        means, covariances = self._statistics.means, self._statistics.covariances
+        groups, weights = [self._group(*group) for group in pairwise(edges)], weights.copy()
+        if self._state.centres.shape[1] != len(groups):
+            order, self._state = self._state.order, new_state(len(means), len(groups), edges[-1])
+            self._state.order[:] = order
+        score = ascend(
+            self._state,
+            means,
+            covariances,
+            np.array(edges),
+            weights,
+            np.array(free or range(len(groups))),
+            np.concatenate([group.vectors for group in groups]),
+            np.concatenate([group.moments for group in groups], axis=2),
+            np.cumsum([0] + [group.moments.shape[2] for group in groups]),
+        )
+        return Grouping(edges, score, weights)
 
     def _group(self, start: int, stop: int) -> Candidates:
         if (start, stop) not in self._candidates:
-            found = group_candidates(self._statistics, start, stop, self._kind)
+            found = group_candidates(self._statistics, start, stop, self._kind, self._pairs)
             self._candidates[start, stop] = found
         return self._candidates[start, stop]
-
-    def _best(self, options: Iterable[Edges]) -> Grouping:
-        groupings = [self.score(edges) for edges in options]
-        top = max(grouping.score for grouping in groupings)
-        return next(grouping for grouping in groupings if grouping.score >= top - TIE * abs(top))
 
 
 def _halvings(edges: Edges) -> Iterable[Edges]:
