@@ -24,6 +24,7 @@ HOSTILE = '<script>x</script> "a" {{ 1 }} `b` $c$ &amp; ' + "long" * 20
 NAMES = {1: "Grass", 2: "Wheat", 3: HOSTILE}
 SECTIONS = {
     "info": "map spectra details",
+    "suggest": "map points spectra pairs details",
     "classify": "map areas confidence confusion spectra pairs details",
     "apply": "map areas confidence spectra pairs details",
     "assess": "map areas accuracy confusion spectra pairs details",
@@ -51,6 +52,7 @@ def pages(tmp_path_factory):
     folder, (scene, true) = tmp_path_factory.mktemp("pages"), farm()
     files = {name: folder / f"{name}.html" for name in SECTIONS}
     hp.info(scene, report=files["info"])
+    hp.suggest(scene, 50, train=some(true), report=files["suggest"])
     result = hp.classify(scene, some(true), test=true, method="da", report=files["classify"])
     hp.apply(result, scene, report=files["apply"])
     areas = hp.assess(result, some(true, 200, 1), report=files["assess"])
@@ -104,6 +106,15 @@ def test_the_page_shows_the_map_the_labels_and_the_figures(pages):
     first = areas.classes[0]
     row = f"<td>{first.hectares:.1f}</td><td>{first.low:.1f} to {first.high:.1f}</td>"
     assert row in files["assess"].read_text("utf-8")
+
+
+def test_suggested_points_are_numbered_on_the_image_without_any_labels(tmp_path):
+    points = hp.suggest(farm()[0], 5, report=tmp_path / "page.html").points
+    texts = re.findall(
+        r'<text x="(.+?)%" y="(.+?)%">(\d+)', (tmp_path / "page.html").read_text("utf-8")
+    )
+    found = {int(number): (int(float(y) * 0.4), int(float(x) * 0.6)) for x, y, number in texts}
+    assert found == {point["point"]: (point["row"], point["column"]) for point in points}
 
 
 def test_pairs_are_ordered_by_confusion_and_then_by_their_best_band():

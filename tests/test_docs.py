@@ -1,5 +1,6 @@
 """Run what the docs show."""
 
+import json
 import os
 import re
 import subprocess
@@ -11,10 +12,12 @@ import yaml
 from conftest import ROOT
 from snakemake.utils import update_config
 
+from hyperpursuit import open_scene
 from hyperpursuit.core.presets import METHODS
 from hyperpursuit.studies.runner.config import validate
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+LOOP = ROOT / "docs/classify.md"
 CI = (ROOT / ".ci/run").read_text()
 # These take minutes, or install things. `.ci/run` runs each, in the form on the right.
 IN_CI = {
@@ -61,7 +64,9 @@ def shell(tmp_path_factory):
     return run
 
 
-@pytest.mark.parametrize("page", [p for p in PAGES if commands(p)], ids=lambda p: p.name)
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if commands(p) and p != LOOP], ids=lambda p: p.name
+)
 def test_the_commands_run(page, shell):
     for command in commands(page):
         if command == "bash .ci/run":  # It runs these tests, so they cannot run it.
@@ -70,6 +75,24 @@ def test_the_commands_run(page, shell):
             assert (IN_CI[start] or command) in CI
         else:
             shell(command.replace(".venv/bin/", "") + " -n" * command.startswith(PLANNED))
+
+
+def test_the_first_page_leads_from_a_scene_to_areas_that_hold_the_truth(shell):
+    steps = commands(LOOP)
+    printed = {step.split()[1]: shell(step) for step in steps}
+    assert [*printed][:6] == ["info", "suggest", "docs/visit.py", "classify", "sample", "assess"]
+    summary = json.loads(shell(next(s for s in steps if " assess " in s) + " --json"))
+    mapped, true = (
+        open_scene(shell.folder / name).read().filled(0)
+        for name in ("map.tif", "results/example/truth.tif")
+    )
+    assert summary["points"] == 400 and summary["area"] == (true > 0).sum()
+    # The intervals may each miss, one time in twenty, but not by their own width.
+    checks = [((mapped == true)[true > 0].mean(), summary["accuracy"])]
+    checks += [((true == entry["number"]).sum(), entry) for entry in summary["classes"]]
+    for truth, interval in checks:
+        low, high = interval["low"], interval["high"]
+        assert abs(truth - (low + high) / 2) < high - low
 
 
 @pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "python")], ids=lambda p: p.name)

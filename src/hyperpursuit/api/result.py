@@ -256,8 +256,11 @@ class Result:
         from hyperpursuit.render.map_report import View, client_page  # Slow to import.
         from hyperpursuit.render.page_wording import map_story
 
-        scene, legend = self.scene, self.model.legend
-        view = View(scene, scene, legend, mapped.preview, mapped.confidence_preview, self._training)
+        calibration = self.model.calibration
+        view = View(
+            self.scene, self.scene, self.model.legend, mapped.preview, mapped.confidence_preview,
+            self._training, calibrated=bool(calibration and calibration.measured),
+        )  # fmt: skip
         return client_page(map_story(self.summary), view)
 
 

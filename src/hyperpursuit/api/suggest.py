@@ -29,6 +29,7 @@ def suggest(
     *,
     train: Any = None,
     mask: Any = None,
+    report: FilePath | None = None,
     drop_bands: str | Sequence[int] = (),
     variable: str | None = None,
     nodata: float | str | None = None,
@@ -59,6 +60,8 @@ def suggest(
     mask : path, array, DataArray or GeoDataFrame, optional
         The ground that matters and can be visited: where a raster is not 0, or inside polygons.
         Labels outside it still count.
+    report : path, optional
+        An HTML page to write, with the points on the scene.
     drop_bands, variable, nodata, band_axis, progress
         As for `classify`.
     class_field, unlabelled, crs, encoding, train_layer
@@ -86,7 +89,8 @@ def suggest(
     labels = None if train is None else labels_of(train, opened, reading)
     if out:
         check_points_file(Path(out), opened)
-        check_outputs([Path(out)], [*reachable.files, *(labels.files if labels else [])])
+    outputs = [Path(path) for path in (out, report) if path]
+    check_outputs(outputs, [*reachable.files, *(labels.files if labels else [])])
     step = preview_step(opened.shape)
     found = survey(opened, labels, reachable.masked, dropped, step, progress_bars(progress))
     chosen = choose(found, int(count))
@@ -97,21 +101,29 @@ def suggest(
     }
     rows, columns = np.array([(each.row, each.column) for each in chosen]).T
     points = points_at(opened, rows, columns, fields)
-    if out:
-        write_together({Path(out): points_file(Path(out), opened, points)})
     described, path = describe(opened, scene), name_of_labels(train, "labels")
     notes = [*described["assumptions"], *(f"{path}: {n}" for n in (labels.notes if labels else ()))]
     if len(points) < count:
         notes.append(f"Only {len(points):,} pixels are left to label")
-    return Summary(
+    summary = Summary(
         words=suggestion_text,
         scene=described,
         training={"path": path, "pixels": len(labels)} if labels else None,
         count=len(points),
         points=points,
         notes=notes,
-        outputs=[str(out)] if out else [],
+        outputs=[*map(str, outputs)],
     )
+    files = {Path(out): points_file(Path(out), opened, points)} if out else {}
+    if report:
+        from hyperpursuit.render.map_report import View, client_page  # Slow to import.
+        from hyperpursuit.render.page_wording import suggestion_story
+
+        legend = labels.legend if labels else None
+        view = View(opened, opened, legend, found.preview, labels=labels, points=points)
+        files[Path(report)] = client_page(suggestion_story(summary), view)
+    write_together(files)
+    return summary
 
 
 def _reason(point: Suggestion, names: Sequence[str]) -> str:

@@ -165,6 +165,7 @@ def _add_suggest(parser: argparse.ArgumentParser) -> None:
     add("--count", metavar="N", type=int, required=True, help="how many points")
     add("--out", metavar="POINTS", type=Path, required=True, help=".gpkg, .gpx or .csv")
     add("--train", metavar="LABELS", type=Path, action="append", help="the labels so far, if any")
+    _add_report(parser)
     _add_label_options(parser)
     add("--train-layer", metavar="NAME", help="the training labels' layer or array")
     add("--drop-bands", metavar="LIST", default="", help="such as 104-108,150-163; from 1")

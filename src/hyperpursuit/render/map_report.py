@@ -29,7 +29,8 @@ class View:
     """What a page can show, on the grid of a scene or a map. What is None is left out.
 
     `decisions` and `confidence` are thinned by `preview_step`. The class spectra are those of the
-    `labels`, or else of the mapped pixels. `points` are places to visit.
+    `labels`, or else of the mapped pixels. `points` are places to visit. The confidence is
+    `calibrated` if it was checked on labels that were held out.
     """
 
     grid: Scene
@@ -39,6 +40,7 @@ class View:
     confidence: np.ndarray | None = None
     labels: Labels | None = None
     points: Sequence[dict[str, Any]] = ()
+    calibrated: bool = False
 
 
 def client_page(story: Story, view: View) -> bytes:
@@ -66,6 +68,7 @@ def client_page(story: Story, view: View) -> bytes:
         parts["confidence"] = {
             "url": data_url(pictures.shaded(view.confidence)),
             "scale": ", ".join(map(css, pictures.CONFIDENCE_COLOURS)),
+            "calibrated": view.calibrated,
             "sure": f"{np.mean(known >= 0.8):.0%}",
             "unsure": f"{np.mean(known < 0.5):.0%}",
         }

@@ -7,13 +7,20 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from hyperpursuit.render import area_wording as areas
-from hyperpursuit.render.wording import Facts, Summary, amount, map_facts, percent, scene_facts
+from hyperpursuit.render.wording import (
+    Facts,
+    Summary,
+    amount,
+    map_facts,
+    percent,
+    scene_facts,
+    suggestion_facts,
+)
 
 _ACCURACIES = (
     "User's accuracy is the share of what is mapped as a class that really is that class. "
     "Producer's accuracy is the share of the real class that the map finds."
 )
-_MOST_LISTED = 200
 
 
 class Table(NamedTuple):
@@ -69,6 +76,38 @@ def scene_story(scene: Summary) -> Story:
     return Story(_title("Scene", scene["path"], ""), tiles, lead, scene_facts(scene))
 
 
+def suggestion_story(summary: Summary) -> Story:
+    points, training = summary["points"], summary["training"]
+    tiles = [
+        ("Places to visit", f"{len(points):,}", "best first"),
+        ("Labelled so far", f"{training['pixels'] if training else 0:,}", "pixels"),
+    ]
+    lead = (
+        "Labels at these places would improve the map most. Visit as many as you can, from the top "
+        "of the list, and write down the class that you find at each."
+    )
+
+    def place(point: Summary) -> str:
+        if "latitude" in point:
+            return f"{point['latitude']:.6f}, {point['longitude']:.6f}"
+        return f"{point['row']}, {point['column']}"
+
+    guessed = any(point["guess"] for point in points)
+    where = "Latitude, longitude" if "latitude" in points[0] else "Row, column"
+    headings = ["No.", where, *["Present guess"] * guessed, "Reason"]
+    rows = [
+        (None, str(point["point"]), [place(point), *[point["guess"]] * guessed, point["reason"]])
+        for point in points
+    ]
+    text = "The file of points holds the same list, with an empty class to fill in."
+    table = Table("points", "Places to visit", text, headings, rows, headings[1:])
+    title, facts = (
+        _title("Where to label", summary["scene"]["path"], " in"),
+        suggestion_facts(summary),
+    )
+    return Story(title, tiles, lead, facts, [table], map_heading="Present map")
+
+
 def map_story(summary: Summary) -> Story:
     scored, classes, counts = summary["accuracy"], summary["classes"], summary["map"]
     unit = "pixels" if classes[0]["map_hectares"] is None else "hectares"
@@ -119,11 +158,13 @@ def _map_accuracy(summary: Summary) -> tuple[tuple[str, str, str], str]:
         )
         return ("Accuracy", overall, f"on {pixels}"), lead
     overall = f"{scored['overall']:.0%}"
-    span = f"probably {scored['low']:.0%} to {scored['high']:.0%}" if "low" in scored else ""
+    span = f"probably {scored['low']:.0%} to {scored['high']:.0%}"
     lead = (
         f"An estimated {overall} of the map is right. The estimate comes from the training labels, "
         "by holding some out at a time, and not from an independent check."
     )
+    if names := [c["name"] for c in summary["classes"] if c["number"] in scored["not_held_out"]]:
+        lead += f" It leaves out what was labelled in too few places: {', '.join(names)}."
     return ("Estimated accuracy", overall, span), lead
 
 

@@ -24,14 +24,18 @@ def map_text(summary: Summary) -> str:
     return "\n\n".join(parts)
 
 
-def suggestion_text(summary: Summary) -> str:
+def suggestion_facts(summary: Summary) -> Facts:
     scene, training, points = summary["scene"], summary["training"], summary["points"]
-    facts = [
+    return [
         ("Scene", f"{scene['path']}: {scene['rows']:,} × {scene['columns']:,} pixels"),
         ("Training", f"{training['path']}: {training['pixels']:,} pixels" if training else "none"),
         ("Points", f"{len(points):,}, best first. Fill in each class, and add them to `train`."),
         *(("Note", f"{note}.") for note in summary["notes"]),
     ]
+
+
+def suggestion_text(summary: Summary) -> str:
+    facts, points = suggestion_facts(summary), summary["points"]
     keys = "point", "row", "column", "guess", "reason"
     rows = [[" ".join(str(point[key]).splitlines()) for key in keys] for point in points[:20]]
     table = tabulate(rows, [key.title() for key in keys], "plain", disable_numparse=[3])
