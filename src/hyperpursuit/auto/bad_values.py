@@ -89,4 +89,6 @@ def precision_of(covariance: np.ndarray) -> np.ndarray:
 
 def _counts(pixels: np.ndarray, bands: np.ndarray, limits: np.ndarray) -> np.ndarray:
     compiled = pixels.dtype.char in "bBhHiIlLqQfd"
-    return count_suspects(read_only(pixels if compiled else pixels.astype(float)), bands, limits)
+    widened = np.full((3, pixels.shape[1]), np.nan)
+    widened[:, bands] = limits
+    return count_suspects(read_only(pixels if compiled else pixels.astype(float)), widened)

@@ -51,7 +51,9 @@ class Ellipsoids:
         total = np.full((len(self.mixture[0].means), len(features)), _DOUBT, np.float32)
         for scores in self.mixture:
             # In place and in float32, which is several times as fast as `scores.posteriors`.
-            part = np.log(1 + scores.distances(features).T.astype(np.float32))
+            part = scores.distances.in_float32(features).T
+            part += 1
+            np.log(part, out=part)
             part *= np.float32(-(_DEGREES + len(scores.bands)) / 2 / self.temperature)
             part += (scores.intercepts / self.temperature).astype(np.float32)[:, None]
             total += posteriors_of(part) / np.float32(len(self.mixture))

@@ -36,7 +36,9 @@ _EDGE_FEATURES, _EVENING = 6, 0.25
 _LONE_GAP, _LONE_CHANCE, _MOST_LONE = 4.0, 1e-3, 4
 # Added to the brightness, whose usual value is 1, so that black pixels have a shape.
 _DARK = 0.02
-_FARTHEST = 1e9
+# Nearly all of a spectrum's length lies along so many axes.
+_BRIGHTNESS_AXES = 6
+_FARTHEST = 1e8
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,7 @@ class Polar:
     """Turns linear features into: the first `n_lone`, log brightness, and the rest over brightness.
 
     Shade, slope and mixing with water change a spectrum's size far more than its shape. `rebuild`
-    maps the features and a 1 to the spectrum, turned so as to take no more values than those.
+    maps the features and a 1 to the spectrum, along the scene's principal axes.
     `origin` is the features of a black pixel, and `unit` the noise of the log brightness.
     """
 
@@ -55,11 +57,11 @@ class Polar:
 
     @cached_property
     def _spectrum(self) -> Projector:
-        return Projector(self.rebuild[:, :-1])
+        return Projector(self.rebuild[:_BRIGHTNESS_AXES, :-1], dtype=np.float32)
 
     def __call__(self, features: np.ndarray) -> np.ndarray:
         """Take (pixels, features); return float32, with one feature more."""
-        lone, offset = self.n_lone, self.rebuild[:, -1:].astype(np.float32)
+        lone, offset = self.n_lone, self.rebuild[:_BRIGHTNESS_AXES, -1:].astype(np.float32)
         spectrum = self._spectrum.in_float32(features).T + offset
         brightness = np.sqrt(sum(row * row for row in spectrum)) + np.float32(_DARK)
         out = np.empty((features.shape[1] + 1, len(features)), np.float32)
@@ -207,7 +209,9 @@ def _fit_polar(
 ) -> Polar:
     scaled = spectra / np.sqrt(np.mean(spectra**2, axis=0) * spectra.shape[1] + 1e-300)
     design = np.column_stack([features[:, n_lone:], np.ones(len(features))])
-    rebuild = np.linalg.qr(linalg.lstsq(design, scaled, cond=1e-9)[0].T, mode="r")
+    fitted = linalg.lstsq(design, scaled, cond=1e-9)[0]
+    axes = np.linalg.svd(np.linalg.qr(design, mode="r") @ fitted, full_matrices=False)[2]
+    rebuild = axes @ fitted.T
     polar = Polar(n_lone, np.pad(rebuild, [(0, 0), (n_lone, 0)]), origin, 1.0)
 
     def log_brightness(patch: np.ndarray) -> np.ndarray:

@@ -15,8 +15,9 @@ from hyperpursuit.kernels.mahalanobis import KernelSums, Projector
 _MOST_ANCHORS, _MOST_SAMPLES = 192, 2000
 # The kernel falls to 1/e at this many times the median distance between anchors.
 _WIDTH = 2.0
-# The spread of the log brightness, beside 1 for the shape: in the plain metric, and the evened.
-_BRIGHTNESS = (0.1, 0.3)
+# Of each metric: the power of its variance that divides a principal direction of the shapes; the
+# spread of the log brightness, beside 1 for the shape; and the number of directions.
+_ANGLE, _EVENED = (0.0, 0.1, 11), (0.25, 0.3, 29)
 # A within-class covariance gets this share of its mean variance on its diagonal.
 _SHRINKAGE = 0.5
 
@@ -31,7 +32,7 @@ class KernelRidge:
 
     @cached_property
     def _steps(self) -> tuple[Projector, KernelSums]:
-        return Projector(self.metric), KernelSums(self.anchors, self.weights)
+        return Projector(self.metric, dtype=np.float32), KernelSums(self.anchors, self.weights)
 
     def __call__(self, features: np.ndarray) -> np.ndarray:
         """Take polar features (pixels, features); return scores (classes, pixels)."""
@@ -59,12 +60,12 @@ def scene_metrics(features: Features) -> tuple[np.ndarray, np.ndarray]:
     variances = np.maximum(variances, 1e-9 * variances.max() + 1e-12)
     spreads = np.maximum(sample[:, : lone + 1].std(axis=0), 1)
 
-    def metric(power: float, brightness: float) -> np.ndarray:
+    def metric(power: float, brightness: float, count: int) -> np.ndarray:
         scales = variances**-power / np.sqrt(np.sum(variances ** (1 - 2 * power)))
         plain = np.append(np.ones(lone), brightness) / spreads
-        return linalg.block_diag(np.diag(plain), scales[:, None] * axes.T @ angle)
+        return linalg.block_diag(np.diag(plain), (scales[:, None] * axes.T @ angle)[-count:])
 
-    return metric(0, _BRIGHTNESS[0]), metric(0.25, _BRIGHTNESS[1])
+    return metric(*_ANGLE), metric(*_EVENED)
 
 
 def whitened(metric: np.ndarray, samples: Labels) -> np.ndarray:

@@ -36,7 +36,7 @@ class Novelty(NamedTuple):
 
     def log_radii(self, which: int, polar: np.ndarray) -> np.ndarray:
         scores = self.models[which]
-        nearest = scores.distances(polar).min(axis=1) / len(scores.bands)
+        nearest = scores.distances.in_float32(polar).min(axis=1) / len(scores.bands)
         return np.log(np.minimum(nearest, 1e30) + 0.01, dtype=np.float32)
 
     def excess(self, log_radii: np.ndarray) -> np.ndarray:

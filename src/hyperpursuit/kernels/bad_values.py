@@ -4,21 +4,24 @@ import numpy as np
 
 from hyperpursuit.kernels.compiled import kernel
 
-# Pixels scanned together: they stay in the cache however the array is laid out.
-_RUN = 64
 _SWEEPS = 30
 
 
 @kernel
-def count_suspects(pixels: np.ndarray, bands: np.ndarray, limits: np.ndarray) -> np.ndarray:
+def count_suspects(pixels: np.ndarray, limits: np.ndarray) -> np.ndarray:
     """Count each pixel's values that are ≤ limits[0], ≥ limits[1] or equal to limits[2]."""
-    counts = np.zeros(len(pixels), np.int32)
-    for start in range(0, len(pixels), _RUN):
-        for j in range(len(bands)):
-            low, high, marker, band = limits[0, j], limits[1, j], limits[2, j], np.uintp(bands[j])
-            for p in range(np.uintp(start), np.uintp(min(start + _RUN, len(pixels)))):
-                value = pixels[p, band]
-                counts[p] += (value <= low) | (value >= high) | (value == marker)
+    counts, low, high, marker = np.zeros(len(pixels), np.int32), limits[0], limits[1], limits[2]
+    if pixels.strides[1] < pixels.strides[0]:  # The inner loop follows the memory.
+        for p in range(len(pixels)):
+            row, count = pixels[p], 0
+            for j in range(len(row)):
+                count += (row[j] <= low[j]) | (row[j] >= high[j]) | (row[j] == marker[j])
+            counts[p] = count
+    else:
+        for j in range(pixels.shape[1]):
+            column, a, b, c = pixels[:, j], low[j], high[j], marker[j]
+            for p in range(len(column)):
+                counts[p] += (column[p] <= a) | (column[p] >= b) | (column[p] == c)
     return counts
 
 

@@ -25,20 +25,21 @@ def require_finite(*arrays: np.ndarray) -> None:
 
 
 class Projector:
-    """y = A·(x[bands] − centre), in float64. Other bands are never read, and may hold NaN."""
+    """y = A·(x[bands] − centre), summed in `dtype`. Other bands are never read, and may be NaN."""
 
     def __init__(
         self,
         components: np.ndarray,
         bands: np.ndarray | None = None,
         centre: np.ndarray | None = None,
+        dtype: type = np.float64,
     ) -> None:
         self.n_features, width = components.shape
         self._panels = Panels(
             np.arange(width) if bands is None else bands.astype(np.intp),
             np.zeros(width) if centre is None else centre.astype(float),
             np.ones(width),
-            *_blocks(components[None], np.zeros((1, self.n_features)), 0, np.float64),
+            *_blocks(components[None], np.zeros((1, self.n_features)), 0, dtype),
         )
 
     def __call__(self, pixels: np.ndarray) -> np.ndarray:
@@ -65,6 +66,11 @@ class Distances:
         """Return D in float64, of shape (pixels, classes)."""
         shape = (len(self._offsets),)
         return _run(pixel_loops.distances, pixels, self._panels(np.float64), shape, np.float64).T
+
+    def in_float32(self, pixels: np.ndarray) -> np.ndarray:
+        """Return D to about five digits, in half the time."""
+        shape = (len(self._offsets),)
+        return _run(pixel_loops.distances, pixels, self._panels(np.float32), shape, np.float32).T
 
     def nearest(self, pixels: np.ndarray, penalties: np.ndarray, limit: float) -> np.ndarray:
         """Return the class with the least D + penalty, −1 if its D passes `limit`, or UNSURE.
