@@ -87,7 +87,7 @@ scenes: # own_scenes.yaml shows how to add yours.
         - { label: 4, name: Corn, train: 22, test: 234, patches: 1, test_fields: [[32, 50, 4, 24]] }
       training_sizes: [15, 30, 51, 80, 150]
 
-# ---- `auto` against its peers: the target `comparison` ----
+# ---- `auto` against three baselines: the target `comparison` ----
 
 comparison:
   seeds: 10
@@ -104,12 +104,13 @@ comparison:
     - { name: Mixed pixels, simulated: mixed, train: *six }
     - { name: Noisy farm, simulated: farm, train: *six }
   shown_case: 16 classes # In the maps.
-  targets: # Our error over the peer's, on the real cases. They were set before the method was built.
-    - { ours: auto, peer: SVM, fields: 0.5, random: 0.25 }
-    - { ours: auto, peer: SVM + majority, fields: 0.65, random: 0.5 }
-    - { ours: auto, peer: random forest }
-    - { ours: "auto, applied", peer: SVM }
-    - { ours: "auto, no spatial", peer: SVM, fields: 0.85, random: 0.85 }
+
+# ---- `auto` against eight baselines on six real scenes: the target `panel` ----
+
+panel:
+  seeds: 20
+  first_seed: 0
+  folder: null # Holds the files of workflow/panel_sources.yaml. Without one, they are downloaded.
 
 # ---- Jimenez & Landgrebe, sections II and III ----
 

@@ -188,18 +188,14 @@ properties:
               type: array
               minItems: 2
               items: { type: array, items: { $ref: "#/$defs/label" }, minItems: 2, maxItems: 2 }
-      targets:
-        type: array
-        minItems: 1
-        items:
-          type: object
-          additionalProperties: false
-          required: [ours, peer]
-          properties:
-            ours: { enum: [auto, "auto, no spatial", "auto, applied"] }
-            peer: { enum: [SVM, SVM + majority, random forest] }
-            fields: { $ref: "#/$defs/positive" }
-            random: { $ref: "#/$defs/positive" }
+      targets: { type: array, description: "ignored; configs of 0.2.0 have it" }
+  panel:
+    type: object
+    additionalProperties: false
+    properties:
+      seeds: { $ref: "#/$defs/several" }
+      first_seed: { $ref: "#/$defs/seed" }
+      folder: { type: [string, "null"], minLength: 1 }
   geometry:
     type: object
     additionalProperties: false

@@ -425,16 +425,16 @@ own_scene:
 
 comparison:
   ratios:
-    title: Our error as a share of each peer's
+    title: Our error as a share of each baseline's
     counts_pixels: true
     caption: >-
       On Indian Pines, where the method was developed: the geometric mean over the class sets, with
       its 95% interval over {comparison[seeds]} seeds that played no part in the design. Applied
       is the saved model, which knows no label's position.
     number_format: .3f
-    headings: { split: Split, ours: Ours, peer: Peer, value: Ratio, low: Low, high: High, target: Target, outcome: Outcome }
+    headings: { split: Split, ours: Ours, peer: Baseline, value: Ratio, low: Low, high: High }
   accuracy:
-    title: Accuracy of auto and its peers
+    title: Accuracy of auto and the baselines
     counts_pixels: true
     plot: comparison.plots.accuracies
     data: [means, draws]
@@ -442,7 +442,7 @@ comparison:
       Three class sets of Indian Pines, and three simulated scenes that are made afresh for each
       seed. Dots are seeds, and whiskers 95% intervals over the {comparison[seeds]}.
   maps:
-    title: Maps of auto and its peers
+    title: Maps of auto and the baselines
     plot: comparison.plots.maps
     caption: "{comparison[shown_case]}, fields split, first seed. Unlabelled land is mapped too."
   ablation:
@@ -450,8 +450,7 @@ comparison:
     counts_pixels: true
     plot: comparison.plots.ablation
     caption: >-
-      A part pays where the error without it lies right of the line. Adoption serves only the
-      per-pixel map, and is measured on that. Whiskers are 95% intervals over
+      A part pays where the error without it lies right of the line. Whiskers are 95% intervals over
       {comparison[seeds]} seeds.
   means:
     title: Overall and average accuracy
@@ -473,6 +472,47 @@ areas:
     caption: Over repeated samples of two maps of Indian Pines.
     number_format: .3f
     headings: { map: Map, points: Points, quantity: Figure, share: Mean of the classes, low: Worst class }
+
+panel:
+  accuracy:
+    title: Accuracy of auto and eight baselines
+    plot: panel.plots.accuracies
+    data: [means]
+    also: [draws]
+    caption: >-
+      Means over {panel[seeds]} seeds, on all the labelled pixels that were not trained on and, with
+      patches, lie over 2 pixels from one. Samson's labels were estimated from its own spectra, so
+      it tests mixed pixels and is no ground truth.
+  cases:
+    title: auto beside the best baseline of each case
+    caption: >-
+      The best baseline has the highest mean test accuracy, which no user could know. The gain is
+      paired over seeds, with its 95% interval. Rejected test pixels count as errors.
+    number_format: .3f
+    headings: { scene: Scene, protocol: Labels, accuracy: auto, best: Best baseline, best_accuracy: Its accuracy, gain: Gain, low: Low, high: High, rejected: Rejected }
+  ratios:
+    title: Our error as a share of each baseline's
+    caption: The geometric mean over the twelve cases, with its 95% interval over the seeds.
+    number_format: .3f
+    headings: { ours: Ours, baseline: Baseline, value: Ratio, low: Low, high: High }
+  chains:
+    title: Does projection pursuit help discriminant analysis here too?
+    caption: >-
+      The accuracy of DA and of PPDA, as classify runs them, and PPDA's gain with its 95% interval.
+      Draws on which a chain met a singular covariance are left out.
+    number_format: .3f
+    headings: { scene: Scene, protocol: Labels, DA: DA, PPDA: PPDA, gain: Gain, low: Low, high: High }
+  novelty:
+    title: Finding a class that was left out
+    caption: >-
+      The area under the ROC curve for telling its test pixels from the other classes', as a mean
+      over each class left out in turn, with points and with patches.
+    number_format: .2f
+  means:
+    title: Every method in every case
+    caption: Average is the mean of the classes' own accuracies, in which small classes count fully.
+    number_format: .3f
+    headings: { scene: Scene, protocol: Labels, method: Method, seeds: Seeds, accuracy: Overall, average: Average }
 
 benchmark:
   ratios:

@@ -26,7 +26,8 @@ use rule job as baseline_contest with:
     priority: 1
     params:
         call=call(
-            "comparison.contest.baseline_contest", lambda w: CONTESTS[w.case, w.split, w.batch]
+            "comparison.contest.baseline_contest",
+            lambda w: CONTESTS[w.case, w.split, w.batch],
         ),
 
 
@@ -38,7 +39,8 @@ use rule baseline_contest as auto_contest with:
         "logs/comparison/auto-{case}-{split}-{batch}.log",
     params:
         call=call(
-            "comparison.ours.auto_contest", lambda w: CONTESTS[w.case, w.split, w.batch]
+            "comparison.ours.auto_contest",
+            lambda w: CONTESTS[w.case, w.split, w.batch],
         ),
 
 

@@ -61,7 +61,7 @@ use rule job as full_report with:
         ),
 
 
-# Write the report of another scene, or of the comparison.
+# Write the report of another scene, of the comparison or of the panel.
 use rule job as folder_report with:
     input:
         keyed_tables=lambda w: CATALOGUE.within(w.place).tables,
@@ -71,7 +71,7 @@ use rule job as folder_report with:
     log:
         "logs/{place}/report.log",
     wildcard_constraints:
-        place=r"comparison|scenes/\w+",
+        place=r"comparison|panel|scenes/\w+",
     params:
         call=call(
             "report.pages.folder_report",

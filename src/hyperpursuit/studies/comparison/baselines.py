@@ -26,9 +26,9 @@ GAMMAS = 10.0 ** np.arange(-5, 1)
 _FOLDS = 5
 _COMPONENTS, _RADII = 4, (1, 3, 6)
 # The weight of a pixel's own class in the random walk, beside at most 1 for each neighbour.
-_OWN_WEIGHT = 0.05
-# The median edge has the weight e^−this, and a training pixel counts as this many others.
-_SHARPNESS, _LABEL_WEIGHT = 1.0, 10.0
+_OWN_WEIGHT = 0.02
+# The median edge has the weight e^−this, and a seed of the walk counts as this many pixels.
+_SHARPNESS, _SEED_WEIGHT = 0.2, 50.0
 
 
 class Baselines:
@@ -38,32 +38,45 @@ class Baselines:
         self._labels, self._shape = scene.labels.ravel(), scene.labels.shape
         self._pixels = scene.cube.reshape(scene.labels.size, -1).astype(float)
 
-    def usual_maps(self, train: np.ndarray, seed: int) -> Iterator[tuple[str, np.ndarray]]:
-        """Yield the commonest baselines' names and maps, from the labels at flat positions."""
+    def usual_maps(
+        self, train: np.ndarray, seed: int, wanted: np.ndarray
+    ) -> Iterator[tuple[str, np.ndarray]]:
+        """Yield the commonest baselines' names and maps, from the labels at flat positions.
+
+        To save time, a map that no other is made from is 0 but at the positions `wanted`.
+        """
         pixels, X, y = self._pixels, self._pixels[train], self._labels[train]
         yield names.SVM, (svm := tuned_svm(X, y, pixels).reshape(self._shape))
         yield names.FILTERED, majority_filtered(svm, 7)
         forest = RandomForestClassifier(random_state=seed).fit(X, y)
-        yield names.FOREST, forest.predict(pixels).reshape(self._shape)
+        yield names.FOREST, self._map(wanted, forest.predict(pixels[wanted]))
 
-    def maps(self, train: np.ndarray, seed: int) -> Iterator[tuple[str, np.ndarray]]:
+    def maps(
+        self, train: np.ndarray, seed: int, wanted: np.ndarray
+    ) -> Iterator[tuple[str, np.ndarray]]:
         """Yield those, and all the others."""
-        yield from (usual := dict(self.usual_maps(train, seed))).items()
+        yield from (usual := dict(self.usual_maps(train, seed, wanted))).items()
         y, svm = self._labels[train], usual[names.SVM]
         shrunk = LinearDiscriminantAnalysis("lsqr", "auto").fit(self._pixels[train], y)
         yield names.LIGHTLY_FILTERED, majority_filtered(svm, 3)
         yield names.LDA, (lda := shrunk.predict(self._pixels).reshape(self._shape))
         yield names.SVM_WALKER, self.diffused(svm, train)
         yield names.LDA_WALKER, self.diffused(lda, train)
-        profiled = tuned_svm(self._profiles[train], y, self._profiles)
-        yield names.PROFILES, profiled.reshape(self._shape)
+        yield names.SEEDED_WALKER, self.diffused(svm, train, _SEED_WEIGHT)
+        profiled = tuned_svm(self._profiles[train], y, self._profiles[wanted])
+        yield names.PROFILES, self._map(wanted, profiled)
 
-    def diffused(self, labels: np.ndarray, train: np.ndarray) -> np.ndarray:
-        """Give each pixel the class that a random walk from it meets most, labels above all."""
+    def diffused(self, labels: np.ndarray, train: np.ndarray, weight: float = 1) -> np.ndarray:
+        """Give each pixel the class that a random walk from it meets most. Labels have `weight`."""
         classes = np.unique(self._labels[train])
         sources = (labels.reshape(-1, 1) == classes).astype(float)
-        sources[train] = _LABEL_WEIGHT * (self._labels[train, None] == classes)
+        sources[train] = weight * (self._labels[train, None] == classes)
         return classes[self._walk.solve(sources).argmax(axis=1)].reshape(self._shape)
+
+    def _map(self, positions: np.ndarray, labels: np.ndarray) -> np.ndarray:
+        plane = np.zeros(self._shape, labels.dtype)
+        plane.flat[positions] = labels
+        return plane
 
     @cached_property
     def _components(self) -> np.ndarray:

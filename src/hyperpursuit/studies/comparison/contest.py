@@ -20,7 +20,8 @@ def baseline_contest(
     scene: LabelledCube, case: Mapping[str, Any], split: str, seeds: Sequence[int], guard: int
 ) -> Contest:
     def maps(own: LabelledCube, pixels: Split, seed: int) -> Maps:
-        return baselines.Baselines(own).usual_maps(pixels.train, seed)
+        wanted = np.arange(own.labels.size) if seed == seeds[0] else pixels.test
+        return baselines.Baselines(own).usual_maps(pixels.train, seed, wanted)
 
     return contest(maps, scene, case, split, seeds, guard)
 

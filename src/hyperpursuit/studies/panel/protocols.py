@@ -1,9 +1,12 @@
 """The ways in which an analyst might have labelled a scene."""
 
+from collections.abc import Iterator, Sequence
+from typing import Any
+
 import numpy as np
 from scipy import ndimage
 
-from hyperpursuit.splits import ClassPlan, Split, field_split, random_split
+from hyperpursuit.splits import ClassPlan, LabelledCube, Split, field_split, random_split
 
 POINTS, PATCHES, ONE_VISIT = "points", "patches", "one visit"
 _BUFFER = 2
@@ -27,6 +30,16 @@ def draw_split(labels: np.ndarray, protocol: str, seed: int) -> Split:
         raise ValueError(f"There is no protocol {protocol!r}.")
     train = np.sort(np.concatenate([_one_visit(labels == label, 15, rng) for label in classes]))
     return Split(train, np.setdiff1d(np.flatnonzero(labels), train))
+
+
+def draws(
+    scene: LabelledCube, name: str, protocols: Sequence[str], seeds: Sequence[int]
+) -> Iterator[tuple[dict[str, Any], Split]]:
+    """Yield what names each draw in a table, and its pixels."""
+    for protocol in protocols:
+        for seed in seeds:
+            draw = {"scene": name, "protocol": protocol, "seed": seed}
+            yield draw, draw_split(scene.labels, protocol, seed)
 
 
 def _one_visit(members: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:

@@ -51,12 +51,15 @@ def exhibits(entries: Entries, tables: Evidence, pictures: Mapping[str, bytes]) 
     }
 
 
+_FOLDER_TITLES = {"comparison": "auto on Indian Pines", "panel": "auto on six real scenes"}
+
+
 def folder_report(
     folder: str, entries: Entries, tables: Evidence, pictures: Mapping[str, bytes]
 ) -> str:
-    """Return the report of a user's scene, or of the comparison."""
+    """Return the report of a user's scene, of the comparison or of the panel."""
     scene = folder.partition("/")[2]
-    title = f"The paper's comparison on {scene}" if scene else "auto against its peers"
+    title = f"The paper's comparison on {scene}" if scene else _FOLDER_TITLES[folder]
     blocks = exhibits(entries, tables, pictures)
     return render_page(title, fill(_PAGE, title=title, blocks=blocks), blocks)
 
