@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from hyperpursuit.auto import ellipsoids
-from hyperpursuit.auto.ensemble import EVIDENCE, SMOOTHED, Ensemble
+from hyperpursuit.auto.ensemble import AFFINITY, EVIDENCE, PROPAGATED, SMOOTHED, Ensemble
 from hyperpursuit.auto.features import fit_features
 from hyperpursuit.auto.kernel_ridge import fit_kernel_ridge, scene_metrics, whitened
 from hyperpursuit.auto.novelty import Novelty, fit_novelty, rejection_limits
@@ -24,8 +24,8 @@ from hyperpursuit.kernels.threads import one_blas_thread
 _BUFFER = 1
 # Held-out pixels times classes. More would take memory, and settle nothing further.
 _MOST_SCORES = 100_000
-# The ridge of the ellipsoids of smoothed features, which hold little noise.
-_FIELD_RIDGE = 0.01
+# The ridge of the ellipsoids of smoothed features, until each class has so many blocks to choose by.
+_FIELD_RIDGE, _MANY_BLOCKS = 0.01, 40
 # The kernels' ridge. It grows with the size of the patches, whose pixels repeat one another.
 _RIDGE, _RIDGE_POWER, _MOST_RIDGE = 0.04, 0.8, 0.25
 
@@ -59,7 +59,7 @@ class AutoFit:
         self._choices = [
             ellipsoids.choose_hyperparameters(around.pixels, self._folds),
             ellipsoids.fixed_hyperparameters(_FIELD_RIDGE)
-            if spatial
+            if spatial and len(set(blocks)) < _MANY_BLOCKS * len(training.counts)
             else ellipsoids.choose_hyperparameters(
                 around.fields, [*map(around.widened, self._folds)]
             ),
@@ -80,6 +80,10 @@ class AutoFit:
         """Return the weights and the log priors, `without` some kinds of `EVIDENCE`."""
         training, (held, evidence) = self._training, self._held_out
         allowed = (self._unweighted.weights > 0) & ~np.isin(EVIDENCE, [*without])
+        if self._spatial:  # The weights must also serve far from the labels, and on other scenes.
+            alone = evidence.copy()
+            alone[..., PROPAGATED], alone[..., AFFINITY] = evidence[..., SMOOTHED], 0
+            held, evidence = np.tile(held, 2), np.concatenate([evidence, alone])
         truth, blocks = training.class_index[held], self._blocks[held]
         weights = stacking.weights(evidence, truth, blocks, allowed)
         return weights, stacking.log_priors(self._survey[0] @ weights, training.counts)

@@ -12,7 +12,7 @@ from hyperpursuit.core.matrices import inverse_factor
 from hyperpursuit.kernels.mahalanobis import KernelSums, Projector
 
 # Every pixel of a map is compared with every anchor. Further labels only steer their weights.
-_MOST_ANCHORS, _MOST_SAMPLES = 192, 2000
+_MOST_ANCHORS, _ANCHORS_A_CLASS, _MOST_SAMPLES = 192, 30, 2000
 # The kernel falls to 1/e at this many times the median distance between anchors.
 _WIDTH = 2.0
 # Of each metric: the power of its variance that divides a principal direction of the shapes; the
@@ -81,10 +81,11 @@ def whitened(metric: np.ndarray, samples: Labels) -> np.ndarray:
 def fit_kernel_ridge(samples: Labels, metric: np.ndarray, ridge: float) -> KernelRidge:
     """Fit every class's indicator, with equal weight for each class."""
     n_classes = len(samples.counts)
-    most = max(_MOST_ANCHORS // n_classes, 4)
+    budget = min(_MOST_ANCHORS, _ANCHORS_A_CLASS * n_classes)
+    most = max(budget // n_classes, 4)
     samples = samples.subset(evenly(samples.class_index, max(_MOST_SAMPLES // n_classes, most)))
     points, index = samples.spectra @ metric.T, samples.class_index
-    chosen = evenly(index, most if len(index) > _MOST_ANCHORS else len(index))
+    chosen = evenly(index, most if len(index) > budget else len(index))
     centred = points - points.mean(axis=0)
     squares = np.sum(centred**2, axis=1)
     distances = np.sqrt(abs(squares[:, None] + squares[chosen] - 2 * centred @ centred[chosen].T))

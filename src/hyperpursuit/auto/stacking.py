@@ -9,7 +9,7 @@ from scipy import optimize, special
 # that suit a scene of fine grain and a scene of fields, and it is widest along that line.
 _FINE = np.array([2.5, 2.0, 1.7, 0, 0, 0, 0, 0])
 _FIELDS = {
-    True: np.array([0, 0, 0.5, 0.3, 0.5, 0.3, 1.2, 1.0]),
+    True: np.array([0, 0, 0, 0.3, 0.5, 0.8, 1.2, 1.0]),
     False: np.array([0.5, 0, 1.0, 2.5, 3.0, 0, 0, 0]),
 }
 _SPREADS = np.array([1, 1, 1, 1, 1, 0.4, 0.4, 0.7])
