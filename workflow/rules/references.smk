@@ -45,3 +45,12 @@ use rule job as accept with:
         "logs/accept.log",
     params:
         call=call("runner.references.accept", root=str(ROOT)),
+
+
+# Do the same for the panel, which `check` leaves out as it needs downloads.
+use rule accept as accept_panel with:
+    input:
+        keyed_tables=CATALOGUE.within("panel").tables,
+        keyed_pictures=["results/panel/accuracy.png"],
+    log:
+        "logs/accept_panel.log",

@@ -24,7 +24,7 @@ from hyperpursuit.kernels.threads import one_blas_thread
 _BUFFER = 1
 # Held-out pixels times classes. More would take memory, and settle nothing further.
 _MOST_SCORES = 100_000
-# The ridge of the ellipsoids of smoothed features, until each class has so many blocks to choose by.
+# The ridge of the ellipsoids of smoothed features, until each class has so many blocks.
 _FIELD_RIDGE, _MANY_BLOCKS = 0.01, 40
 # The kernels' ridge. It grows with the size of the patches, whose pixels repeat one another.
 _RIDGE, _RIDGE_POWER, _MOST_RIDGE = 0.04, 0.8, 0.25

@@ -89,11 +89,10 @@ def check(
     tables: Evidence, root: str, tolerances: Mapping[str, Any], counting_pixels: Sequence[str]
 ) -> str:
     """Raise InputError, with a line for each mismatch, unless the results have reproduced."""
-    folder = Path(root, "results", "expected")
-    expected = {key_of(str(file)): read(file) for file in sorted(folder.rglob("*.csv"))}
+    expected, others = _references(Path(root, "results", "expected"), tables)
     lines = compare_all(tables, expected, Tolerances(**tolerances), counting_pixels)
     # The pages must quote the references to the digit; the results are then within tolerance.
-    lines = lines or list(_drift(Path(root), expected))
+    lines = lines or list(_drift(Path(root), others | expected))
     if lines:
         advice = "If the change is meant, run `snakemake accept` and commit what it writes."
         raise InputError("\n".join(["The results differ from results/expected/:", *lines, advice]))
@@ -103,16 +102,27 @@ def check(
 def accept(tables: Evidence, pictures: Mapping[str, bytes], root: str) -> str:
     """Replace the references with the built tables, and rewrite the docs' tables and images."""
     folder = Path(root, "results", "expected")
-    pages = {name: regenerated(read(Path(root, name)), tables) for name in PAGES}
+    replaced, others = _references(folder, tables)
+    pages = {name: regenerated(read(Path(root, name)), {**others, **tables}) for name in PAGES}
     for key, table in tables.items():
         write(folder / f"{key}.csv", table)
-    for stale in set(folder.rglob("*.csv")) - {folder / f"{key}.csv" for key in tables}:
-        stale.unlink()
+    for stale in replaced.keys() - tables.keys():
+        (folder / f"{stale}.csv").unlink()
     for name, page in pages.items():
         write(Path(root, name), page)
     for key, png in pictures.items():
         write(Path(root, "docs", "images", f"{Path(key).name}.png"), _small_png(png))
     return f"Wrote {len(tables)} tables to results/expected/, and updated the docs."
+
+
+def _references(
+    folder: Path, built: Evidence
+) -> tuple[dict[str, pd.DataFrame], dict[str, pd.DataFrame]]:
+    """Return the references of the folders that were built, and those of other targets."""
+    found = {key_of(str(file)): read(file) for file in sorted(folder.rglob("*.csv"))}
+    folders = {key.rpartition("/")[0] for key in built}
+    own = {key: table for key, table in found.items() if key.rpartition("/")[0] in folders}
+    return own, {key: table for key, table in found.items() if key not in own}
 
 
 def _drift(root: Path, tables: Evidence) -> Iterator[str]:
