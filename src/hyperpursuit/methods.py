@@ -58,6 +58,11 @@ class Fitter:
             echo=EchoStep() if echo else None,
         )
 
+    @property
+    def full_rank(self) -> bool:
+        """Whether it estimates each class's covariance in all the bands."""
+        return self._name in ("ml", "db")
+
     def __call__(self, scene: Scene, training: Labels, progress: Progress = silently) -> Model:
         """Fit to labels whose spectra have been gathered."""
         return self.prepared(scene, training, progress)(None)
@@ -80,7 +85,7 @@ class Fitter:
         except SingularCovarianceError as error:
             if error.label is None:
                 raise
-            fewer = "" if self._name in ("ml", "db") else "lower `features`, "
+            fewer = "" if self.full_rank else "lower `features`, "
             needed = error.n_features + 1
             more = f"at least {needed} pixels" if error.count < needed else "more varied pixels"
             named = SingularCovarianceError(

@@ -78,7 +78,9 @@ def train_on(
     assign_all: bool = False,
 ) -> Trained:
     """Without `estimate` or `calibrate`, no label is held out until the confidence is wanted."""
-    training, omitted = gather_training(survey.stack, survey.labels, survey.drop_bands)
+    training, omitted = gather_training(
+        survey.stack, survey.labels, survey.drop_bands, fit.full_rank
+    )
     refit = fit.prepared(survey.stack, training, progress)
     model = replace(refit(None).fitted_to(survey.stack, training), assign_all=assign_all)
     facts = {

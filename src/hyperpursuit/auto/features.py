@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
@@ -30,6 +31,8 @@ _SENSOR_WEIGHT = 3
 _SAMPLE_SIDE, _LABEL_PATCHES = 192, 16
 # Statistics that need no neighbours come from about this many of their pixels.
 _SAMPLE_PIXELS = 5000
+# The patches hold at most about this many values.
+_SAMPLE_VALUES = 18 * 10**6
 # Edges are read from the leading features, evened out so that brightness does not rule.
 _EDGE_FEATURES, _EVENING = 6, 0.25
 # A lone band parts two classes by this many standard deviations, and not by chance.
@@ -99,8 +102,9 @@ class Features(NamedTuple):
 def fit_features(scene: Scene, training: Labels) -> Features:
     """Learn the features from a sample of the scene. The labels only add lone bands."""
     patches = _patches(scene, training)
-    some = training.subset(evenly(training.class_index, _SAMPLE_PIXELS // len(training.counts) + 9))
-    step = 1 + sum(patch[..., 0].size for patch in patches) // _SAMPLE_PIXELS // 2 * 2
+    count = min(_SAMPLE_PIXELS, _SAMPLE_VALUES // 8 // len(training.bands))
+    some = training.subset(evenly(training.class_index, count // len(training.counts) + 9))
+    step = 1 + sum(patch[..., 0].size for patch in patches) // count // 2 * 2
     thinned = [patch.reshape(-1, patch.shape[2])[::step] for patch in patches]
     bad_values = fit_bad_values(_finite_rows([*thinned, some.spectra]), some)
     for spectra in (*(patch.reshape(-1, patch.shape[2]) for patch in patches), some.spectra):
@@ -151,7 +155,9 @@ def _patches(scene: Scene, training: Labels) -> list[np.ndarray]:
         places = zip(training.rows[some].tolist(), training.columns[some].tolist(), strict=True)
         windows += [Window(i, i + 1, j, j + 1).grown(8, scene.whole) for i, j in places]
     # Wide spectra get fewer pixels, so that the memory stays the same.
-    windows = windows[:: max(1, len(training.bands) // 400)]
+    step = -(-sum(prod(window.shape) for window in windows) * len(training.bands) // _SAMPLE_VALUES)
+    if step > 1:
+        windows = (windows if len(windows) > 1 else scene.whole.cut(24, 24))[:: step | 1]
     patches = [scene.values(window, training.bands) for window in windows]
     if len(training.bands) >= MANY_BANDS:
         for patch in patches:  # Many scenes have a border of zeros that they do not declare.

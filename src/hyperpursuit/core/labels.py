@@ -162,16 +162,19 @@ class Omissions(NamedTuple):
 
 
 def gather_training(
-    scene: Scene, labels: Labels, drop_bands: Sequence[int] = ()
+    scene: Scene, labels: Labels, drop_bands: Sequence[int] = (), full_rank: bool = False
 ) -> tuple[Labels, Omissions]:
-    """Read the labels' spectra, and leave out what no method can use. Bands count from 0."""
+    """Read the labels' spectra, and leave out what no method can use. Bands count from 0.
+
+    A surplus is thinned, but with `full_rank` not below what a covariance in all bands needs.
+    """
     titles = labels.legend.short_titles
     if not 2 <= len(titles) <= MAX_CLASSES:
         found = f"only class {titles[0]}" if len(titles) == 1 else f"{len(titles)} classes"
         raise InputError(f"The training labels hold {found}. Label from 2 to {MAX_CLASSES}.")
     unwanted, chosen = scene.unwanted_bands(drop_bands), labels
     if len(labels) > (affordable := _MOST_VALUES // max(scene.shape[2], 100)):
-        most = max(affordable // len(titles), 2 * scene.shape[2])
+        most = max(affordable // len(titles), 2 * scene.shape[2] * full_rank)
         # Thinning breaks patches apart, and validation must still hold each out whole.
         chosen = replace(labels, patches=patches_of(labels))
         chosen = chosen.subset(evenly(labels.class_index, most))

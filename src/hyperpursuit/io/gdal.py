@@ -23,6 +23,8 @@ from hyperpursuit.io.choice import choose
 
 # GDAL's default cache is a twentieth of the machine's memory, and we read each block once.
 _CACHE_BYTES = 32 * 2**20
+# The time that rasterio takes to start a read grows with the square of the number of bands.
+_MANY = 600
 _RAW_DRIVERS = ("GTiff", "ENVI", "EHdr", "LAN")
 _opening = threading.Lock()
 
@@ -88,7 +90,8 @@ class _Pixels:
         self._path, self._source, self._handles = path, source, threading.local()
         self.shape, self.dtype = (*dataset.shape, dataset.count), np.result_type(*dataset.dtypes)
         self.block = max(blocks or dataset.block_shapes, key=prod)
-        self.compressed = bool(blocks) or (source != str(path.absolute()))  # Or a subdataset.
+        # A subdataset may be compressed too. So many bands make any read as slow as decoding.
+        self.compressed = bool(blocks) or source != str(path.absolute()) or dataset.count > _MANY
         self._by_pixel = dataset.interleaving == Interleaving.pixel and not dataset.compression
         self._mixed = len(set(dataset.dtypes)) > 1
         # Direct reads would pad a cut-off file with zeros, so the last pixel is read without.
@@ -122,7 +125,7 @@ class _Pixels:
     def planes(self, window: Window) -> Iterator[tuple[int, np.ndarray]]:
         """Read a large block a few bands at a time, and let go of GDAL's copy of it at the end."""
         step = max(1, _CACHE_BYTES // (prod(window.shape) * self.dtype.itemsize))
-        if step >= self.shape[2]:
+        if step >= self.shape[2] or prod(window.shape) > prod(self.block):
             yield 0, self[window.slices()].transpose(2, 0, 1)
             return
         for first in range(0, self.shape[2], step := 1 if self._mixed else step):
