@@ -10,11 +10,12 @@ from conftest import write_tiff
 from numpy.testing import assert_allclose, assert_array_equal
 from rasterio.transform import Affine
 from scipy.integrate import quad
-from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 import hyperpursuit as hp
-from hyperpursuit.assessment.stratified import allocate, estimate
+from hyperpursuit.assessment.stratified import allocate
 from hyperpursuit.cli.main import main
+from hyperpursuit.io.swath import Swath
+from hyperpursuit.studies.area_coverage import coverage
 
 
 @pytest.fixture(autouse=True)
@@ -79,25 +80,10 @@ def test_olofssons_worked_example(capsys):
     assert_array_equal(np.array(summary["confusion"])[:, :4].T, counts)
 
 
-@pytest.mark.parametrize("count", [150, 500])
-def test_the_intervals_hold_the_truth_of_a_real_map_in_every_class(count, scene):
-    rng, (X, y) = np.random.default_rng(0), scene.samples(np.flatnonzero(scene.labels))
-    train = np.concatenate([rng.choice(np.flatnonzero(y == n), 15, False) for n in range(1, 17)])
-    model = LinearDiscriminantAnalysis(solver="lsqr", shrinkage=0.01).fit(X[train], y[train])
-    mapped, true = model.predict(X) - 1, y - 1
-    pixels, areas = np.bincount(mapped), np.bincount(true)
-    right = np.bincount(true[mapped == true], minlength=16)
-    truths = np.r_[right.sum() / len(y), areas, right / pixels, right / areas]
-    members, held = [np.flatnonzero(mapped == index) for index in range(16)], []
-    for _ in range(200):
-        shares = zip(members, allocate(pixels, count), strict=True)
-        at = np.concatenate([rng.choice(group, share, False) for group, share in shares])
-        found = estimate(mapped[at], true[at], np.ones(count), pixels, pixels.astype(float))
-        _, low, high = np.transpose([found.overall, *found.areas, *found.users, *found.producers])
-        held.append(~((truths < low) | (high < truths)))
-    coverage = np.mean(held, axis=0)
-    assert coverage.min() >= 0.9
-    assert coverage[np.r_[0, 1 + np.flatnonzero(areas > 900)]].mean() < 0.99  # Not merely wide.
+def test_the_intervals_hold_the_truth_of_real_maps_in_every_class():
+    table = coverage([300], 300)
+    assert table["low"].min() >= 0.9
+    assert table.loc[table["quantity"] == "overall", "share"].max() < 0.99  # Not merely wide.
 
 
 def test_points_are_shared_by_size_above_a_minimum():
@@ -233,6 +219,33 @@ def test_another_programs_nodata_is_outside_and_its_zero_may_be_a_class(dtype, n
     assert {c.number: c.hectares for c in summary.classes} == pytest.approx(
         {0: 22.5, 1: 45, 2: 22.5}
     )
+
+
+def test_a_swath_is_measured_and_sampled_on_its_maps_grid():
+    rows, columns = np.mgrid[:40, :30]
+    true = 1 + (columns >= 10)
+    cube = np.dstack([true, -true]) + np.random.default_rng(0).normal(0, 0.01, (40, 30, 2))
+    # Turned by 30°, at the equator, with pixels of 0.001° or 1.231 hectares.
+    places = 0.001 * (columns - 1j * rows) * np.exp(1j * np.pi / 6)
+    scene = hp.Scene(cube, swath=Swath(9 + places.real, 1 + places.imag))
+    result = hp.classify(scene, true * (rows % 9 == 0), "map.tif", method="ml", report="page.html")
+    mapped = [entry["map_hectares"] for entry in result.summary["classes"]]
+    assert_allclose(mapped, [400 * 1.231, 800 * 1.231], 0.08)
+    for source in ("map.tif", result):
+        drawn = hp.sample(source, 50)
+        assert drawn.unclassified.map_pixels == 0
+        assert_allclose([entry.map_hectares for entry in drawn.classes], mapped)
+
+
+def test_where_zero_is_a_class_the_rejected_pixels_are_still_a_stratum():
+    true = stripes(20, 20) - 1
+    cube = 100.0 * np.dstack([true, true]) + np.random.default_rng(0).normal(size=(50, 40, 2))
+    cube[40:] += 5000
+    train = np.where(np.arange(50)[:, None] < 10, true, 255)
+    hp.classify(cube, train, "map.tif", method="ml", threshold=1e-9, unlabelled=255)
+    drawn = hp.sample("map.tif", 50)
+    assert [(entry.number, entry.map_pixels) for entry in drawn.classes] == [(0, 800), (1, 800)]
+    assert drawn.unclassified.map_pixels == 400
 
 
 def test_patches_are_not_taken_for_a_random_sample():

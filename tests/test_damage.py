@@ -172,11 +172,12 @@ def test_a_mended_geotiff_keeps_its_place_wavelengths_and_bad_bands(tmp_path):
         tmp_path / "copy.img",
         sent_as_text(mixtures()),
         extra=f"wavelength = {{{centres}}}\nbbl = {{{flags}}}\ndata ignore value = -9\n"
+        f"data gain values = {{{', '.join(['0.5'] * 40)}}}\n"
         "map info = {UTM, 1, 1, 500000, 4400000, 20, 20, 16, North, WGS-84}\n",
     )
     assert hyperpursuit.repair(header, tmp_path / "mended.tif").changed > 0
     before, after = hyperpursuit.info(header), hyperpursuit.info(tmp_path / "mended.tif")
-    for key in ("crs", "transform", "wavelengths_nm", "bad_bands", "nodata", "type"):
+    for key in ("crs", "transform", "wavelengths_nm", "bad_bands", "nodata", "type", "scales"):
         assert after[key] == before[key] and before[key]
 
 

@@ -7,6 +7,8 @@ import numpy as np
 from hyperpursuit.core.labels import Labels
 
 _PAIRS, _BANDS = 5, 3
+# At a gap of this many standard deviations, one band alone puts 98% of two normal classes right.
+_EASY_GAP = 4
 
 
 class Pair(NamedTuple):
@@ -56,4 +58,5 @@ def hard_pairs(labels: Labels, confusion: np.ndarray | None) -> list[Pair]:
 
     pairs = [(i, j) for j in range(len(present)) for i in range(j)]
     pairs.sort(key=lambda pair: (-(confused(*pair) or 0), gaps(*pair).max()))
-    return [Pair(present[i], present[j], confused(i, j), gaps(i, j)) for i, j in pairs[:_PAIRS]]
+    found = [Pair(present[i], present[j], confused(i, j), gaps(i, j)) for i, j in pairs[:_PAIRS]]
+    return [pair for pair in found if pair.confused or pair.gaps.max() < _EASY_GAP] or found[:1]

@@ -36,6 +36,8 @@ def _geotiff(cube: np.ndarray, source: Scene) -> bytes:
     nodata = None if isinstance(source.nodata, tuple) else source.nodata
     tiff = GeoTiff(cube.shape, dtype, source, nodata=nodata)
     tiff.write(0, cube.astype(dtype, copy=False))
+    if source.is_scaled:
+        tiff.dataset.scales, tiff.dataset.offsets = (part.tolist() for part in source.scaling)
     for band in source.bad_bands:
         tiff.dataset.update_tags(band + 1, bbl=0)
     if source.wavelengths is not None:

@@ -117,8 +117,7 @@ def map_story(summary: Summary) -> Story:
         tile,
         ("Mapped", amount(total, unit), f"{unit}, in {len(classes)} classes"),
     ]
-    if counts["rejected"]:
-        share = counts["rejected"] / (counts["rejected"] + counts["classified"])
+    if (share := counts["rejected"] / max(counts["rejected"] + counts["classified"], 1)) >= 0.001:
         tiles.append(("Unclassified", percent(share), "of the pixels resemble no class"))
     by_number = {entry["number"]: entry for entry in (scored or {}).get("classes", [])}
     rows = []
@@ -133,14 +132,13 @@ def map_story(summary: Summary) -> Story:
         "with `sample` and `assess`."
     )
     headings = ["Class", f"Mapped {unit}", "Share", *["User's", "Producer's"] * bool(by_number)]
-    table = Table(
-        "areas", "Mapped areas", f"{text} {_ACCURACIES * bool(by_number)}", headings, rows
-    )
     matrix = None
     if scored and by_number:
         kind = "test pixels" if scored["kind"] == "test" else "training pixels, each while held out"
+        text += f" {_ACCURACIES} Both are counted on the {kind}."
         names = {entry["number"]: entry["name"] for entry in classes}
         matrix = _matrix(f"This counts the {kind}.", [*by_number], names, scored["confusion"])
+    table = Table("areas", "Mapped areas", text, headings, rows)
     title = _title("Class map", summary["scene"]["path"])
     return Story(title, tiles, lead, map_facts(summary), [table], matrix)
 
