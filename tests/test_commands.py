@@ -302,6 +302,13 @@ def test_models_of_format_1_keep_opening(name, files, run):
     assert load_model(stored / f"{name}-1.npz").legend.numbers == [2, 7, 11, 300]
 
 
+def test_models_of_format_2_keep_opening(files, run):
+    stored = ROOT / "tests/stored"
+    run("apply", str(stored / "auto-2.npz"), "scene.tif", "--out", "map.tif")
+    # Sums in float32 round differently from one processor to another.
+    assert np.mean(band() == np.load(stored / "maps-2.npz")["auto"]) > 0.999
+
+
 def test_info(files, run):
     found = run("info", "scene.tif")
     assert [found[key] for key in ("rows", "columns", "bands", "type", "crs")] == [

@@ -1,4 +1,4 @@
-# Beyond the papers: `auto` against its peers. Tuning the SVM takes minutes, so this is a target of
+# Beyond the papers: `auto` against three baselines. Tuning the SVM takes minutes, so this is a target of
 # its own, and the default report shows its committed references.
 
 CONTESTS = PLAN.contests()

@@ -61,7 +61,7 @@ class Method(NamedTuple):
 _ANY_UNITS = Chain(standardise=True)
 _PURSUIT = replace(_ANY_UNITS, pursuit=True, max_features=PAPER_FEATURES)
 METHODS = {
-    "auto": Method("MNF features and Student t classes, with nothing to tune", None),
+    "auto": Method("an ensemble that your labels weigh, with nothing to tune", None),
     "da": Method("discriminant analysis (LDA features), then QDA", Chain(extractor="da")),
     "db": Method(
         "decision boundary features, then QDA",

@@ -1,4 +1,4 @@
-"""`auto` beside its peers."""
+"""`auto` beside the baselines."""
 
 import numpy as np
 import pandas as pd
