@@ -373,16 +373,16 @@ scene:
     plot: jimenez.side_plots.radii
     caption: >-
       The share of a class's test pixels beyond each radius, in Experiment 1's projection pursuit
-      features, against three laws. The estimated normal allows for the error in the mean and
+      features, against three distributions. The estimated normal allows for the error in the mean and
       covariance. Pearson VII is fitted to leave-one-out radii of the training pixels alone. Means
       over {seeds} seeds.
   radii_misfit:
-    title: Misfit of the three laws
+    title: Misfit of the three distributions
     caption: >-
-      The Kolmogorov–Smirnov distance between the test pixels' radii and each law, averaged over the
+      The Kolmogorov–Smirnov distance between the test pixels' radii and each distribution, averaged over the
       classes, with its 95% interval over {seeds} seeds. Less is better.
     number_format: .3f
-    headings: { split: Split, law: Law, ks: Distance, low: Low, high: High }
+    headings: { split: Split, law: Distribution, ks: Distance, low: Low, high: High }
   class_pairs:
     title: Haralick's accuracies on real class pairs
     counts_pixels: true

@@ -1,4 +1,4 @@
-"""How normal the real classes are, and how Haralick's laws and accuracies fit them."""
+"""How normal the real classes are, and how Haralick's forms and accuracies fit them."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial

@@ -162,7 +162,7 @@ def projections_tend_to_normal() -> Figure:
         0.8 * np.exp(-2 * (x + 1.3) ** 2) + 0.6 * np.exp(-1.3 * (x - 1.1) ** 2),
     ]
     for centre, shape, name in zip(
-        (8.9, 12.3), shapes, ("A normal law", "A mixture of\nnormal laws"), strict=True
+        (8.9, 12.3), shapes, ("A normal", "A mixture\nof normals"), strict=True
     ):
         ax.fill_between(centre + 0.42 * x, 1.4, 1.4 + 2.2 * shape, color=RED, alpha=0.3, lw=0)
         ax.plot(centre + 0.42 * x, 1.4 + 2.2 * shape, color=RED)
