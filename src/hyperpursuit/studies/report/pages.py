@@ -66,7 +66,7 @@ def folder_report(
 
 _TITLE = "Two papers on classification in high dimensions, replicated"
 _DETAILS = """\
-{{ row["where"] }}. Criterion: {{ row.criterion }}.
+Criterion: {{ row.criterion }}.
 
 Value: {{ value }}. Evidence: [{{ row.evidence }}](#{{ anchor | safe }}).
 
@@ -133,7 +133,5 @@ def _card(row: pd.Series, findings: Findings) -> Card:
         if row["id"].startswith("fig") and row["kind"] == "claim"
         else {},
     )
-    numbered = re.fullmatch(r"[HJ]\d+", row["id"])
-    return Card(
-        row["verdict"], f"{row['id']}. " * bool(numbered) + row["claim"], details, row["id"]
-    )
+    number = f"{row['id']}. " * (row["kind"] in ERRATA_KINDS)
+    return Card(row["verdict"], f"{number}{row['where']}: {row['claim']}", details, row["id"])
