@@ -6,6 +6,7 @@ import h5py
 import numpy as np
 import pytest
 import rasterio
+import rasterio.shutil
 from conftest import needs_samples, write_envi, write_tiff
 from numpy.testing import assert_array_equal
 from scipy.io import savemat
@@ -257,3 +258,16 @@ def test_a_matlab_file_that_also_holds_an_object(tmp_path):
     opaque = matrix(17, *(element(1, text) for text in (b"names", b"MCOS", b"string")), one)
     path.write_bytes(path.read_bytes() + opaque)
     assert_array_equal(open_scene(path).read(), CUBE)
+
+
+@pytest.mark.filterwarnings("ignore::rasterio.errors.NotGeoreferencedWarning")
+def test_an_envi_file_behind_a_virtual_raster_is_checked_too(tmp_path):
+    header = write_envi(data := tmp_path / "a.img", CUBE, order=">")
+    rasterio.shutil.copy(data, virtual := tmp_path / "a.vrt", driver="VRT")
+    assert_array_equal(open_scene(virtual).read(), CUBE)
+    header.write_text(header.read_text().replace("byte", f"note = {'x' * 20_000}\nbyte"))
+    with pytest.raises(ValueError, match="GDAL misreads"):
+        open_scene(virtual)
+    data.write_bytes(data.read_bytes()[:-99])
+    with pytest.raises(ValueError, match="shorter than its header"):
+        open_scene(virtual)

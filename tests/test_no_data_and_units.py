@@ -11,7 +11,7 @@ from conftest import needs_samples, write_envi, write_tiff
 from numpy.testing import assert_array_equal
 from rasterio.enums import ColorInterp
 from rasterio.transform import Affine
-from test_products import BANDS, CUBE, QUICK, TRAIN, TRUTH, WAVELENGTHS
+from test_products import BANDS, CUBE, NOISE, QUICK, TRAIN, TRUTH, WAVELENGTHS
 
 import hyperpursuit as hp
 from hyperpursuit.cli.main import main
@@ -95,10 +95,16 @@ def test_each_band_has_its_own_nodata_and_those_that_blank_the_map_are_named(tmp
     assert hp.info(tmp_path / "a.vrt")["nodata"] == [0] * 7 + [5]
 
 
-@pytest.mark.parametrize("count", [3, BANDS])
+@pytest.mark.parametrize("count", [3, BANDS, 3 * BANDS])
 def test_alpha_hides_pixels_at_any_band_count(count, tmp_path):
     path = write_tiff(
-        tmp_path / "a.tif", np.dstack([CUBE[..., :count], 255 * ~BORDER]).astype("u2")
+        tmp_path / "a.tif",
+        np.dstack(
+            [
+                np.dstack([CUBE, CUBE + NOISE[::-1], CUBE + NOISE[:, ::-1]])[..., :count],
+                255 * ~BORDER,
+            ]
+        ).astype("u2"),
     )
     edited(
         path,

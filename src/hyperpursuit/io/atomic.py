@@ -32,7 +32,7 @@ def write_together(contents: Mapping[Path, bytes]) -> None:
         staged = {path: spare(path) for path in contents}
         earlier = {path: spare(path) for path in [*stale, *contents] if path.exists()}
         for path, content in contents.items():
-            with _blamed(path, "Make room, or write elsewhere"), staged[path].open("xb") as file:
+            with _blamed(path), staged[path].open("xb") as file:
                 file.write(content)
                 file.flush()
                 os.fsync(file.fileno())
@@ -40,7 +40,7 @@ def write_together(contents: Mapping[Path, bytes]) -> None:
                     shutil.copy2(path, earlier[path])
         with _signals_deferred(), ExitStack() as undo:
             for path in [*stale, *contents]:
-                with _blamed(path, "Close it in other programs, or write elsewhere"):
+                with _blamed(path):
                     if path in staged:
                         staged[path].replace(path)
                     else:
@@ -98,11 +98,13 @@ def _derived_from(path: Path) -> list[Path]:
 
 
 @contextmanager
-def _blamed(path: Path, advice: str) -> Iterator[None]:
+def _blamed(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise OSError(f"Cannot write {path}: {error.strerror or error}. {advice}.") from error
+        advice = "Close it in other programs" if isinstance(error, PermissionError) else "Make room"
+        cause = error.strerror or error
+        raise OSError(f"Cannot write {path}: {cause}. {advice}, or write elsewhere.") from error
 
 
 @contextmanager

@@ -192,7 +192,8 @@ def _band_metadata(path: Path, dataset: Any) -> dict[str, Any]:
 
 def _with_alpha(scene: Scene, band: int) -> Scene:
     """GDAL tags the fourth of four 8-bit bands as alpha, unasked. True alpha is mostly opaque."""
-    windows = scene.sample_windows(96)
+    # Nothing tags the last of many bands by accident, and a sample of them would be costly.
+    windows = scene.sample_windows(96) if band < 16 else [Window(0, 1, 0, 1)]
     values = np.concatenate([scene.stored(window)[..., band].ravel() for window in windows])
     seen = values[values > 0]
     if len(seen) and np.mean(seen == seen.max()) < 0.5:

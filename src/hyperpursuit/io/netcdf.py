@@ -90,7 +90,8 @@ def _pick(
             alike = [name for name in names if f"/{name}".replace(" ", "_").endswith(ending)]
             wanted = alike[0] if len(alike) == 1 else wanted
         sizes = {name: f"{name} ({' × '.join(map(str, images[name].shape))})" for name in names}
-        return images[choose(path, "array", sizes, wanted, option)]
+        how = f"{option}, or join several with commas" if rank > 2 else option
+        return images[choose(path, "array", sizes, wanted, how)]
 
     if variable:
         return [one(list(images), name) for name in variable.split(",")]

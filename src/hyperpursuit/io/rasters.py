@@ -83,35 +83,52 @@ def _open_file(path: Path, variable: str | None, axes: int, option: str, clues: 
         from hyperpursuit.io.netcdf import open_netcdf  # Slow to import.
 
         return open_netcdf(path, variable, axes, option, clues)
-    data, headers = (
-        (envi.data_file(path), [path]) if suffix == ".hdr" else (path, envi.header_files(path))
-    )
-    require_file(data)
-    header, driver = envi.Header(headers[0]) if headers else None, driver_of(data)
-    if driver not in (None, "ENVI"):
-        scene = open_gdal(data, variable, option)
-        if header and header.describes(data, scene.shape):
-            scene = replace(
-                _filled_in(scene, header.path, header.band_metadata()), header=header.path
-            )
-    elif (
-        header
-        and header.is_envi
-        and (suffix == ".hdr" or _advice(data) is None or suffix in envi.DATA_SUFFIXES)
-    ):
-        scene = envi.open_envi(data, header)
-        others = [f"{other} also lies beside the data, and is not used" for other in headers[1:]]
-        scene = replace(scene, notes=[*scene.notes, *others])
-    elif header and data.suffix.lower() in envi.DATA_SUFFIXES:
-        raise InputError(f"The header {header.path} does not start with ENVI. Add that line.")
-    elif path.is_dir():
-        raise InputError(f"{path} is a folder. Name the image in it. {STACK_ADVICE}.")
+    if suffix == ".hdr":
+        require_file(data := envi.data_file(path))
+        scene = _open_image(data, [path], variable, option)
     else:
-        advice = _advice(data) or "See the manual's page on files for the kinds that are read."
-        raise InputError(f"Cannot read {data}: it is in no format that is known. {advice}")
+        data, foreign = path, _advice(path) and suffix not in envi.DATA_SUFFIXES
+        headers = [] if foreign and not driver_of(path) else envi.header_files(path)
+        scene = _open_image(path, headers, variable, option)
     if metadata := delivered.metadata_file(data):
         scene = _filled_in(scene, metadata, delivered.band_metadata(metadata, data, scene.shape[2]))
     return scene
+
+
+def _open_image(path: Path, headers: list[Path], variable: str | None, option: str) -> Scene:
+    """Open what GDAL knows by its content, or else raw data by the first of the `headers`."""
+    header = envi.Header(headers[0]) if headers else None
+    if driver_of(path) not in (None, "ENVI"):
+        scene = open_gdal(path, variable, option)
+        for source in scene.files[1:] if scene.format == "VRT" else ():
+            _require_sound_source(source)
+        if not (header and header.describes(path, scene.shape)):
+            return scene
+        return replace(_filled_in(scene, header.path, header.band_metadata()), header=header.path)
+    if header and header.is_envi:
+        scene = envi.open_envi(path, header)
+        others = [f"{other} also lies beside the data, and is not used" for other in headers[1:]]
+        return replace(scene, notes=[*scene.notes, *others])
+    if header:
+        raise InputError(f"The header {header.path} does not start with ENVI. Add that line.")
+    if path.is_dir():
+        raise InputError(f"{path} is a folder. Name the image in it. {STACK_ADVICE}.")
+    advice = _advice(path) or "See the manual's page on files for the kinds that are read."
+    raise InputError(f"Cannot read {path}: it is in no format that is known. {advice}")
+
+
+def _require_sound_source(source: Path) -> None:
+    """GDAL itself reads the ENVI files behind a virtual raster, so its last row must be ours."""
+    if (headers := envi.header_files(source)) and driver_of(source) == "ENVI":
+        ours, theirs = envi.open_envi(source, envi.Header(headers[0])), open_gdal(source, None, "")
+        last = ours.whole._replace(top=ours.shape[0] - 1)
+        if ours.shape != theirs.shape or not np.array_equal(
+            ours.stored(last), theirs.stored(last), equal_nan=True
+        ):
+            raise InputError(
+                f"GDAL misreads {source}, which the virtual raster is made from. Name that file "
+                "itself, or break up the very long lines of its header."
+            )
 
 
 def _filled_in(scene: Scene, file: Path, found: dict[str, Any]) -> Scene:
