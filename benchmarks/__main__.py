@@ -1,13 +1,14 @@
-"""Write the tables of speed, of growth and of the machine's limits, to the three files named."""
+"""Take the measurements of one table, which the name of the CSV file to write selects."""
 
 import sys
+from importlib import import_module
+from pathlib import Path
 
-import growth
-import limits
 import pandas as pd
-import speed
 
 from hyperpursuit.studies.runner.jobs import write
 
-for path, rows in zip(sys.argv[1:], (speed.rows(), growth.rows(), limits.rows()), strict=True):
-    write(path, pd.DataFrame([print(row, flush=True) or row for row in rows]))
+(path,) = sys.argv[1:]
+rows = import_module(Path(path).stem).rows()
+table = pd.DataFrame([print(row, flush=True) or row for row in rows])
+write(path, table.map(lambda value: float(f"{value:.3g}") if isinstance(value, float) else value))

@@ -17,6 +17,14 @@ def training_positions(name="8 classes", split="random"):
     return draw_case(PINES, CASES[name], split, 0, _CONFIG["guard"])[1].train
 
 
+def spread_labels(shape):
+    """Return the paper's 1,790 training pixels, each in a random copy of the repeated scene."""
+    train, plane, side = training_positions(), np.zeros(shape[:2], np.uint8), len(PINES.labels)
+    copies = np.random.default_rng(0).integers(np.array(shape[:2]) // side, size=(len(train), 2))
+    plane[*(np.divmod(train, side) + side * copies.T)] = PINES.labels.flat[train]
+    return plane
+
+
 def pines(n_pixels, n_bands, dtype=float):
     """Return the paper's 1,790 training pixels in evenly spread bands, and the scene repeated."""
     bands = np.linspace(0, 199, n_bands).astype(int)

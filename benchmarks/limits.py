@@ -9,9 +9,9 @@ from threadpoolctl import threadpool_limits
 from timing import best_times
 
 from hyperpursuit import GaussianClassifier
-from hyperpursuit.kernels.simd import filled, load, multiply_add, store
+from hyperpursuit.kernels.simd import VECTOR_BYTES, filled, load, multiply_add, store
 
-_STEPS, _SUMS, _LANES = 10**7, 6, 16
+_STEPS, _SUMS, _LANES = 10**7, 6, VECTOR_BYTES // 4
 
 
 @njit

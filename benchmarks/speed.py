@@ -1,20 +1,17 @@
 """Our time beside the faster peer's, with equal threads."""
 
 import logging
-import os
-import subprocess
-import sys
 import tempfile
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 import spectral
-from inputs import CASES, PINES, made_up, pines, training_positions
+from inputs import CASES, PINES, made_up, pines, spread_labels, training_positions
 from plain import PlainPursuit, plain_dbfe
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
 from threadpoolctl import threadpool_limits
-from timing import best_times
+from timing import best_times, command, process
 
 import hyperpursuit as hp
 from hyperpursuit.core.pursuit.search import Search
@@ -35,12 +32,6 @@ SHAPES = [
     (100_000, 200, 2, "float64", "F"),
     (2_000_000, 3, 2, "uint16", "C"),
 ]
-# A process's peak memory starts from its parent's, so a small parent runs and measures it.
-_MEASURE = """
-import resource, subprocess, sys
-subprocess.run(sys.argv[1:], check=True, capture_output=True)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
-"""
 
 
 def rows():
@@ -54,17 +45,17 @@ def rows():
     yield from _two_threads()
 
 
-def _row(work, target, ours, theirs, unit="ms"):
+def _row(work, ours, theirs, unit="ms"):
     """`theirs` maps each peer to its measure, and the least counts."""
     peer, scale = min(theirs, key=theirs.get), 1000 if unit == "ms" else 1
     measures = {"ours": scale * ours, "peer": peer, "theirs": scale * theirs[peer], "unit": unit}
-    return {"work": work, "threads": 1, **measures, "ratio": theirs[peer] / ours, "target": target}
+    return {"work": work, "threads": 1, **measures, "ratio": theirs[peer] / ours}
 
 
-def _race(work, target, ours, peers, rounds=3):
+def _race(work, ours, peers, rounds=3):
     ours()  # Loads or compiles the kernels.
     own, *theirs = best_times(ours, *peers.values(), rounds=rounds)
-    return _row(work, target, own, dict(zip(peers, theirs, strict=True)))
+    return _row(work, own, dict(zip(peers, theirs, strict=True)))
 
 
 def _classes(X, y):
@@ -78,25 +69,25 @@ def _spectral_fit(X, y):
     return model
 
 
-def _predict_race(work, target, X, y, pixels):
+def _predict_race(work, X, y, pixels):
     ours, qda = hp.GaussianClassifier().fit(X, y), QuadraticDiscriminantAnalysis().fit(X, y)
     peers = {
         SKLEARN: partial(qda.predict, pixels),
         SPECTRAL: partial(_spectral_fit(X, y).classify_image, pixels[:, None]),
     }
-    return _race(work, target, partial(ours.predict, pixels), peers)
+    return _race(work, partial(ours.predict, pixels), peers)
 
 
 def _prediction(_threads):
-    for count, bands, target in [(500_000, 22, 10), (100_000, 200, 5)]:
-        yield _predict_race(f"ML predict, {count:,} × {bands}", target, *pines(count, bands))
+    for count, bands in [(500_000, 22), (100_000, 200)]:
+        yield _predict_race(f"ML predict, {count:,} × {bands}", *pines(count, bands))
 
 
 def _shapes():
     for count, bands, classes, dtype, order in SHAPES:
         X, y, pixels = made_up(count, bands, classes, 3 * bands + 50)
         work = f"ML predict, {count:,} × {bands}, {classes} classes, {dtype} {order}"
-        yield _predict_race(work, 2, X, y, pixels.astype(dtype, order=order))
+        yield _predict_race(work, X, y, pixels.astype(dtype, order=order))
     for bands, classes in [(3, 2), (22, 8), (200, 8), (400, 50)]:
         X, y, _ = made_up(1, bands, classes, 3 * bands + 50)
         peers = {
@@ -104,7 +95,7 @@ def _shapes():
             SPECTRAL: partial(_spectral_fit, X, y),
         }
         work = f"ML fit, {bands} features, {classes} classes"
-        yield _race(work, 1, partial(hp.GaussianClassifier().fit, X, y), peers)
+        yield _race(work, partial(hp.GaussianClassifier().fit, X, y), peers)
 
 
 def _discriminant(_threads):
@@ -122,7 +113,7 @@ def _discriminant(_threads):
             SPECTRAL: partial(_spectral_transformed, X, y, pixels),
         }
         ours = partial(_transformed, hp.DiscriminantFeatures(), X, y, pixels)
-        yield _race(f"DA fit and transform, {count:,} × {bands}, {dtype}", 2, ours, peers)
+        yield _race(f"DA fit and transform, {count:,} × {bands}, {dtype}", ours, peers)
 
 
 def _transformed(model, X, y, pixels):
@@ -138,7 +129,7 @@ def _echo(_threads):
     image = np.tile(pixels.reshape(145, 145, 22), (14, 14, 1))[:2000, :2000].copy()
     ours = partial(hp.Echo(hp.GaussianClassifier().fit(X, y)).predict, image)
     peer = partial(_spectral_fit(X, y).classify_image, image)
-    yield _race("ECHO, 2,000 × 2,000 × 22", 3, ours, {f"{SPECTRAL}, per pixel": peer})
+    yield _race("ECHO, 2,000 × 2,000 × 22", ours, {f"{SPECTRAL}, per pixel": peer})
 
 
 def _searches():
@@ -150,9 +141,9 @@ def _searches():
     (seconds,) = best_times(lambda: [plain.score(edges) for edges in part], rounds=1)
     (ours,) = best_times(partial(hp.ProjectionPursuit(22).fit, X, y))
     peer = f"plain NumPy, from {len(part)} of {len(tried)} groupings"
-    yield _row("PP fit, 1,790 × 200", 100, ours, {peer: seconds * len(tried) / len(part)})
+    yield _row("PP fit, 1,790 × 200", ours, {peer: seconds * len(tried) / len(part)})
     ours = partial(hp.DecisionBoundaryFeatures().fit, X, y)
-    yield _race("DBFE fit, 1,790 × 200", 5, ours, {"plain NumPy": partial(plain_dbfe, X, y)})
+    yield _race("DBFE fit, 1,790 × 200", ours, {"plain NumPy": partial(plain_dbfe, X, y)})
 
 
 def _auto():
@@ -162,7 +153,7 @@ def _auto():
         labels.flat[train] = PINES.labels.flat[train]
         ours = partial(hp.AutoClassifier().fit_predict, PINES.cube, labels)
         peer = partial(searched_svm, pixels[train], labels.flat[train], pixels)
-        yield _race(f"auto fit and map, {name}", 2, ours, {"tuned SVM": peer}, rounds=1)
+        yield _race(f"auto fit and map, {name}", ours, {"tuned SVM": peer}, rounds=1)
 
 
 def _two_threads():
@@ -171,7 +162,7 @@ def _two_threads():
         predict = partial(hp.GaussianClassifier().fit(X, y).predict, pixels)
         two, one = best_times(*(threadpool_limits.wrap(n)(predict) for n in (2, 1)), rounds=7)
         work = f"ML predict, {count:,} × {bands}, against one thread"
-        yield _row(work, 1.7, two, {"ours": one}) | {"threads": 2}
+        yield _row(work, two, {"ours": one}) | {"threads": 2}
 
 
 def _command(threads):
@@ -179,22 +170,11 @@ def _command(threads):
         scene, labels, out = (Path(name, stem) for stem in ("scene.hdr", "labels.hdr", "map"))
         cube = np.tile(PINES.cube.astype(np.int16), (12, 12, 1))[:1640, :1640]
         spectral.envi.save_image(str(scene), cube, interleave="bil")
-        # Each training pixel lies in one of the scene's copies, so labels are spread all over.
-        train, plane = training_positions(), np.zeros(cube.shape[:2], np.uint8)
-        copies = 145 * np.random.default_rng(0).integers(11, size=(2, len(train)))
-        plane[*(np.divmod(train, 145) + copies)] = PINES.labels.flat[train]
-        spectral.envi.save_image(str(labels), plane)
+        spectral.envi.save_image(str(labels), spread_labels(cube.shape))
         del cube
-        ours = ["-m", "hyperpursuit", "classify", scene, "--train", labels, "--method", "da"]
+        line = ["classify", scene, "--train", labels, "--method", "da", "--out", f"{out}.tif"]
+        ours = command(*line, runs=2, threads=threads)
         script = [Path(__file__).with_name("spectral_script.py"), scene, labels, f"{out}.hdr"]
-        limits = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), str(threads))
-        memory = {}
-
-        def run(who, arguments):
-            command = [sys.executable, "-c", _MEASURE, sys.executable, *arguments]
-            memory[who] = float(subprocess.check_output(command, env=os.environ | limits))
-
-        work = "classify, DA and ML, 1 GiB ENVI"
-        peer = {SPECTRAL: partial(run, SPECTRAL, script)}
-        yield _race(work, 3, partial(run, "ours", [*ours, "--out", f"{out}.tif"]), peer, rounds=2)
-        yield _row(f"{work}: memory", 4, memory.pop("ours"), memory, "MiB")
+        theirs, work = process(*script, threads=threads), "classify, DA and ML, 1 GiB ENVI"
+        yield _row(work, ours.seconds, {SPECTRAL: theirs.seconds})
+        yield _row(f"{work}: memory", ours.mebibytes, {SPECTRAL: theirs.mebibytes}, "MiB")

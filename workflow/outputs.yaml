@@ -519,17 +519,36 @@ benchmark:
     title: Speed beside the peers
     plot: benchmark_plots.ratios
     data: [speed]
-    caption: The peer's time over ours, with equal threads. Ticks are the targets.
+    caption: The peer's time over ours, with equal threads.
+  machine:
+    title: The machine
+    caption: What the measurements were taken with.
+  commands:
+    title: Every command
+    caption: Seconds, on two threads.
+    number_format: ",g"
+  large:
+    title: Large scenes
+    caption: Whole processes, on two threads.
+    number_format: ",g"
+  layouts:
+    title: Compressed files
+    caption: A default classify of one scene, stored in different ways.
+    number_format: ",g"
+  extremes:
+    title: Wide scenes, many bands and many classes
+    caption: Each beside an ordinary case.
+    number_format: ",g"
   speed:
-    title: Times
-    caption: The best of several runs, in one job.
-    number_format: ",.2f"
-    headings: { work: Work, threads: Threads, ours: Ours, peer: Peer, theirs: Theirs, unit: Unit, ratio: Ratio, target: Target }
+    title: The library beside its peers
+    caption: The peer's time over ours, with equal threads.
+    number_format: ",g"
+    headings: { work: Work, threads: Threads, ours: Ours, unit: Unit, peer: Faster peer, ratio: Ratio }
   growth:
     title: Growth of time and memory
     caption: Each is its multiple when one size grows tenfold.
-    number_format: .3g
+    number_format: ",g"
   limits:
     title: Prediction beside the machine's limits
     caption: On one thread.
-    number_format: .3g
+    number_format: ",g"

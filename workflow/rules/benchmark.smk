@@ -1,18 +1,26 @@
 # Speed, beside the peers. The times differ from run to run, so they have no references.
 
+TIMINGS = CATALOGUE.within("benchmark")
 
-rule benchmark:
-    """Time us and the peers side by side. Needs the `benchmark` extra, and an idle machine."""
+
+# Time us and the peers side by side, and rewrite the tables of docs/speed.md. This needs the
+# `benchmark` extra, and an idle machine.
+use rule job as benchmark with:
     input:
-        CATALOGUE.within("benchmark").files,
+        TIMINGS.files,
+        keyed_tables=[file for file in TIMINGS.files if file.endswith(".md")],
+    log:
+        "logs/benchmark/page.log",
+    params:
+        call=call("runner.references.record_timings", root=str(ROOT)),
 
 
 rule timings:
-    """Take every measurement in one job, which holds all the cores."""
+    """Take the measurements of one table, in a job that holds all the cores."""
     output:
-        expand("results/benchmark/{name}.csv", name=["speed", "growth", "limits"]),
+        "results/benchmark/{table}.csv",
     log:
-        "logs/benchmark.log",
+        "logs/benchmark/{table}.log",
     conda:
         "../envs/jobs.yaml"
     threads: workflow.cores

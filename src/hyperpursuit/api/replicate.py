@@ -40,7 +40,9 @@ def replicate(folder: str | PathLike[str], arguments: Sequence[str] = ()) -> int
         try:
             return snakemake.wait()
         except (KeyboardInterrupt, SystemExit):
-            snakemake.terminate()  # Unlike a kill, this lets it tidy up.
+            # Unlike a kill, this lets it tidy up. On Windows it is a kill, and Ctrl-C has arrived.
+            if sys.platform != "win32":
+                snakemake.terminate()
             snakemake.wait()
             raise
 

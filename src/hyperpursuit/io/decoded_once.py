@@ -90,7 +90,8 @@ class _Kept:
 
     def _cells(self) -> np.ndarray:
         """Map the file anew, so that its pages do not pile up in the process."""
-        mapped = mmap.mmap(self._file.fileno(), 0, access=mmap.ACCESS_READ)
+        with self._changed:  # On Windows this rewinds the file, which must not mislead a writer.
+            mapped = mmap.mmap(self._file.fileno(), 0, access=mmap.ACCESS_READ)
         return np.ndarray(self._layout, self.dtype, mapped)
 
     def _keep(self, rows: np.ndarray, columns: np.ndarray) -> None:

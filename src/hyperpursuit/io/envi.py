@@ -5,6 +5,7 @@ data with zeros. So it is asked only to interpret the lines on georeference.
 """
 
 import gzip
+import mmap
 import re
 import shutil
 import tempfile
@@ -12,6 +13,7 @@ import uuid
 import weakref
 import zlib
 from collections.abc import Mapping
+from contextlib import nullcontext
 from functools import cached_property
 from math import prod
 from pathlib import Path
@@ -236,7 +238,9 @@ class _Values:
         return {name: value for name, value in vars(self).items() if name != "_unzipped"}
 
     def __call__(self) -> np.ndarray:
-        file = np.memmap(self._unzipped if self._compressed else self._data, np.uint8, "r")
+        # np.memmap seeks, which threads that share one file must not: on Windows, maps rewind it.
+        with nullcontext(self._unzipped) if self._compressed else self._data.open("rb") as source:
+            file = mmap.mmap(source.fileno(), 0, access=mmap.ACCESS_READ)
         return np.ndarray(self._shape, self._dtype, file, self._offset, self._strides)
 
     @cached_property

@@ -11,7 +11,7 @@ def ratios(table: pd.DataFrame) -> Figure:
     works = table["work"].unique().tolist()
     figure, axes = style.panels(1, 1, 0.9 + 0.19 * len(works))
     ax, places = axes[0, 0], table["work"].map(works.index)
-    ax.plot(table["target"], places, "|", color=style.BLACK, ms=9, label="Target")
+    ax.axvline(1, color=style.BLACK, lw=0.8)
     for marker, (threads, rows) in zip(style.MARKERS, table.groupby("threads"), strict=False):
         label = f"{threads} thread" + "s" * (threads > 1)
         ax.plot(rows["ratio"], places[rows.index], marker, alpha=0.85, label=label)

@@ -1,6 +1,7 @@
 """The tables in the README and the docs that come from the reference numbers."""
 
 import re
+from collections.abc import Callable
 
 import pandas as pd
 
@@ -133,9 +134,14 @@ def regenerated(page: str, evidence: Evidence) -> str:
             damage_mechanism,
         )
     }
+    return between_markers(page, list(tables), lambda name: tables[name](evidence))
+
+
+def between_markers(page: str, names: list[str], content: Callable[[str], str]) -> str:
+    """Return a page with `content(name)` between <!-- name --> and <!-- /name -->."""
     text, found = re.subn(
-        rf"(?s)(<!-- ({'|'.join(tables)}) -->\n).*?(?=<!-- /\2 -->)",
-        lambda block: block[1] + tables[block[2]](evidence),
+        rf"(?s)(<!-- ({'|'.join(names)}) -->\n).*?(?=<!-- /\2 -->)",
+        lambda block: block[1] + content(block[2]),
         page,
     )
     if not found:

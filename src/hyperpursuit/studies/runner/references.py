@@ -12,7 +12,7 @@ from pandas.api.types import is_bool_dtype, is_float_dtype, is_numeric_dtype
 from PIL import Image
 
 from hyperpursuit.errors import InputError
-from hyperpursuit.studies.report.generated import PAGES, regenerated
+from hyperpursuit.studies.report.generated import PAGES, between_markers, regenerated
 from hyperpursuit.studies.runner.jobs import key_of, read, write
 from hyperpursuit.studies.verdicts import Evidence
 
@@ -123,6 +123,15 @@ def _references(
     folders = {key.rpartition("/")[0] for key in built}
     own = {key: table for key, table in found.items() if key.rpartition("/")[0] in folders}
     return own, {key: table for key, table in found.items() if key not in own}
+
+
+def record_timings(tables: Mapping[str, str], root: str) -> str:
+    """Put the benchmark's Markdown tables into docs/speed.md, if the run is in a checkout."""
+    if not Path.cwd().samefile(root):
+        return "The timings are in results/benchmark/."
+    page = Path(root, "docs", "speed.md")
+    write(page, between_markers(read(page), list(tables), tables.__getitem__))
+    return "The timings are in results/benchmark/, and now in docs/speed.md."
 
 
 def _drift(root: Path, tables: Evidence) -> Iterator[str]:
