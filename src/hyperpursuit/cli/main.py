@@ -2,6 +2,7 @@
 
 import errno
 import gc
+import glob
 import json
 import os
 import re
@@ -9,6 +10,7 @@ import signal
 import sys
 from collections.abc import Sequence
 from inspect import signature
+from pathlib import Path
 from typing import NoReturn
 
 import hyperpursuit
@@ -40,6 +42,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if (command := options.pop("command")) is None:
         parser.print_help()
         return 0
+    if isinstance(options.get("scene"), list):
+        options["scene"] = [path for pattern in options["scene"] for path in _matching(pattern)]
     flags = re.findall(r"--[\w-]+", "".join(each.format_usage() for each in commands.values()))
     try:
         if command == "replicate":
@@ -69,6 +73,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
             raise
         return 128 + (signal.SIGTERM if isinstance(cause, SystemExit) else signal.SIGINT)
     return 0
+
+
+def _matching(path: Path) -> list[Path]:
+    """Windows' shells leave a pattern such as tiles/*.tif to the program."""
+    found = [] if path.exists() else glob.glob(str(path))  # noqa: PTH207  # It may be absolute.
+    return sorted(map(Path, found)) or [path]
 
 
 def _joined(arguments: Sequence[str]) -> list[str]:
