@@ -137,6 +137,8 @@ def test_threads_follow_blas_and_the_environment(name, monkeypatch):
         monkeypatch.delenv(other)
     with threadpool_limits(2):
         assert parallel.thread_count() == 2
+        with parallel.one_blas_thread():
+            assert parallel.thread_count() == 2
         assert list(parallel.ordered_map(lambda n: n * parallel.thread_count(), range(9))) == [
             *range(9)
         ]

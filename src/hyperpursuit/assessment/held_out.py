@@ -1,5 +1,6 @@
 """Predict labels by models that never saw them, at a cost that does not grow with the scene."""
 
+from functools import partial
 from math import isqrt
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from hyperpursuit.core.labels import Labels, evenly, patches_of
 from hyperpursuit.core.model import Refit
 from hyperpursuit.core.scene import Progress, Scene, silently
 from hyperpursuit.errors import SingularCovarianceError
+from hyperpursuit.kernels.threads import ordered_map
 
 # All the folds together map at most this many pixels, of this many bytes.
 _MOST_PIXELS, _MOST_BYTES = 200_000, 2**27
@@ -67,7 +69,10 @@ class Validator:
         """Refit without each fold, and score the labels of these `classes` that it holds out."""
         scored = (self._chip_of >= 0) & classes[self._training.class_index]
         folds = [Fold(kept, held & scored) for kept, held in spatial_folds(self._training, blocks)]
-        found = [self._predict(fold, blocks) for fold in progress(folds, len(folds), "Validating")]
+        # A chain's refit holds a few copies of every class's covariance.
+        held = 32 * len(classes) * len(self._training.bands) ** 2 + self._training.spectra.nbytes
+        results = ordered_map(partial(self._predict, blocks=blocks), folds, _MOST_BYTES // held)
+        found = list(progress(results, len(folds), "Validating"))
         return Predictions(*map(np.concatenate, zip(_NONE, *found, strict=True)))
 
     def _predict(self, fold: Fold, blocks: np.ndarray) -> Predictions:

@@ -39,7 +39,8 @@ _PROPAGATION = 6.0
 _CLASS_COST, _MOST_LOG_ODDS = 0.016, 5.0
 # A spread verdict counts as the log of itself plus this, so that it rules no class out.
 _DOUBT = 0.01
-_PIXELS_A_PASS = 8192
+# Planes whose length is a power of two would compete for the same places in the cache.
+_PIXELS_A_PASS = 8208
 
 # Hears a kind of evidence, or a group of experts; some flat positions; and the values there.
 Listener = Callable[[int, slice, np.ndarray], None]

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -18,12 +19,14 @@ from hyperpursuit.core.folds import Fold, halved_blocks, spatial_blocks, spatial
 from hyperpursuit.core.labels import Labels, evenly
 from hyperpursuit.core.model import Model
 from hyperpursuit.core.scene import Progress, Scene, silently
-from hyperpursuit.kernels.threads import one_blas_thread
+from hyperpursuit.kernels.threads import one_blas_thread, ordered_map
 
 # Validation here compares settings, and cannot spare the pixels that a wider buffer would cost.
 _BUFFER = 1
 # Held-out pixels times classes. More would take memory, and settle nothing further.
 _MOST_SCORES = 100_000
+# More threads than this would only wait for Python's lock.
+_MOST_FOLDS_AT_ONCE = 3
 # The ridge of the ellipsoids of smoothed features, until each class has so many blocks.
 _FIELD_RIDGE, _MANY_BLOCKS = 0.01, 40
 # The kernels' ridge. It grows with the size of the patches, whose pixels repeat one another.
@@ -121,15 +124,21 @@ class AutoFit:
     @cached_property
     def _held_out(self) -> tuple[np.ndarray, np.ndarray]:
         """Some held-out labels' indices, and the evidence (labels, classes, kinds) there."""
-        held, found = [np.empty(0, int)], [np.empty((0, len(self._training.counts), len(EVIDENCE)))]
-        for place, fold in enumerate(self._folds):
-            ensemble = self._with_experts(fold.kept, self._unweighted)
+        unweighted, around = self._unweighted, self._around
+
+        def of_fold(place: int) -> list[tuple[np.ndarray, np.ndarray]]:
+            kept, held = self._folds[place]
+            ensemble = self._with_experts(kept, unweighted)
             if not self._spatial:
-                held.append(np.flatnonzero(fold.held))
-                found.append(ensemble.pixel_evidence(self._around.pixels.spectra[fold.held]))
-            for crop in (crop for crop in self._around.crops if crop.fold == place):
-                held.append(crop.held)
-                found.append(self._in_crop(ensemble, crop, fold.kept))
+                return [
+                    (np.flatnonzero(held), ensemble.pixel_evidence(around.pixels.spectra[held]))
+                ]
+            crops = (crop for crop in around.crops if crop.fold == place)
+            return [(crop.held, self._in_crop(ensemble, crop, kept)) for crop in crops]
+
+        none = np.empty(0, int), np.empty((0, len(self._training.counts), len(EVIDENCE)))
+        parts = chain(*ordered_map(of_fold, range(len(self._folds)), _MOST_FOLDS_AT_ONCE))
+        held, found = zip(none, *parts, strict=True)
         return np.concatenate(held), np.concatenate(found)
 
     @cached_property

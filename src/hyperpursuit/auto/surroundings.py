@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -11,11 +12,13 @@ from hyperpursuit.auto.features import Features
 from hyperpursuit.auto.spatial import Edges, affinity
 from hyperpursuit.core.folds import Fold
 from hyperpursuit.core.labels import Labels, evenly
+from hyperpursuit.core.mapping import thread_limit
 from hyperpursuit.core.scene import Progress, Scene, Window, grouped
 from hyperpursuit.kernels.diffusion import smooth
+from hyperpursuit.kernels.threads import ordered_map
 
-# Labels are read in groups of this side, with this margin.
-_GROUP_SIDE, _MARGIN = 256, 16
+# Labels are read in groups of this side, with this margin. One takes about this much memory.
+_GROUP_SIDE, _MARGIN, _GROUP_BYTES = 256, 16, 2**25
 # Scattered labels are validated in smaller crops, up to this many and this area in all.
 _CROP_SIDE, _MOST_CROPS, _MOST_CROP_PIXELS = 32, 160, 250_000
 # A pixel with this affinity to a class's labels becomes a pseudo-label: if the model uses
@@ -64,13 +67,14 @@ def look_around(
     progress: Progress,
 ) -> Surroundings:
     spectra = np.empty((len(training), len(features.components)), np.float32)
-    sources, field_spectra = [np.arange(len(training))], [spectra.copy()]
-    wanted, crops = _plan_crops(scene, training, folds) if spatial else [], []
+    smoothed, wanted = spectra.copy(), _plan_crops(scene, training, folds) if spatial else []
     groups = list(grouped(training.rows, training.columns, _GROUP_SIDE, _GROUP_SIDE))
-    for inner, own in progress(groups, len(groups), "Fitting"):
-        window = inner.grown(_MARGIN, scene.whole)
+
+    def look(group: tuple[Window, np.ndarray]) -> tuple[list[Crop], np.ndarray, np.ndarray]:
+        """Fill in a group's spectra; return its crops, and pseudo-labels' sources and spectra."""
+        window, own = group[0].grown(_MARGIN, scene.whole), group[1]
         planes = features.read(scene, window)
-        crops += [
+        crops = [
             Crop(fold, part, held, planes[:, *part.slices(window)].copy())
             for fold, part, held in wanted
             if held[0] in own
@@ -80,16 +84,19 @@ def look_around(
         edges = Edges(planes, features.edge_weights)
         planes[:, np.isnan(planes[0])] = 0
         smooth(planes, edges.contrasts, FEATURE_STEPS * spatial)
-        field_spectra[0][own] = planes[:, *at].T
+        smoothed[own] = planes[:, *at].T
         above = _PSEUDO_LABEL_ABOVE[spatial]
         rows, columns, nearest = _pseudo_labels(training, own, window, edges.costs, above)
         some = evenly(training.class_index[nearest], 1 + _MOST_PSEUDO_LABELS // len(groups))
-        sources.append(nearest[some])
-        field_spectra.append(planes[:, rows[some], columns[some]].T)
+        return crops, nearest[some], planes[:, rows[some], columns[some]].T
+
+    found = ordered_map(look, groups, thread_limit(scene, _GROUP_BYTES))
+    crops, sources, pseudo_spectra = zip(*progress(found, len(groups), "Fitting"), strict=True)
     pixels = replace(training, spectra=features.polar(spectra).astype(float))
-    fields = pixels.subset(all_sources := np.concatenate(sources))
-    fields = replace(fields, spectra=features.polar(np.vstack(field_spectra)).astype(float))
-    return Surroundings(pixels, fields, all_sources, crops)
+    all_sources = np.concatenate([np.arange(len(training)), *sources])
+    polar = features.polar(np.vstack([smoothed, *pseudo_spectra])).astype(float)
+    fields = replace(pixels.subset(all_sources), spectra=polar)
+    return Surroundings(pixels, fields, all_sources, [*chain(*crops)])
 
 
 def _plan_crops(

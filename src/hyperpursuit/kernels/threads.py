@@ -18,13 +18,15 @@ Result = TypeVar("Result")
 _WORTH_A_THREAD = 10**7
 _worker = threading.local()
 _holding, _limit, _holders = threading.Lock(), ExitStack(), 0
+_limits_before: list[int] = []
 
 
 def thread_count() -> int:
     """Follow the limits that Snakemake, joblib, threadpoolctl and the environment set."""
     if getattr(_worker, "busy", False):
         return 1
-    limits = [library.num_threads for library in _blas().lib_controllers]
+    with _holding:  # Our own hold on BLAS is no reason to leave cores idle.
+        limits = [*_limits_before] if _holders else _blas_limits()
     names = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS")
     limits += [int(os.environ[name]) for name in names if os.environ.get(name, "").isdigit()]
     return max(1, min(limits or [os.cpu_count() or 1]))
@@ -63,6 +65,7 @@ def one_blas_thread() -> Iterator[None]:
     # The limit is the whole process's, so of fits that overlap, the last to end must lift it.
     with _holding:
         if not _holders:
+            _limits_before[:] = _blas_limits()
             _limit.enter_context(_blas().limit(limits=1))
         _holders += 1
     try:
@@ -72,6 +75,10 @@ def one_blas_thread() -> Iterator[None]:
             _holders -= 1
             if not _holders:
                 _limit.close()
+
+
+def _blas_limits() -> list[int]:
+    return [library.num_threads for library in _blas().lib_controllers]
 
 
 @cache
