@@ -11,7 +11,13 @@ from PIL import Image
 
 from hyperpursuit.errors import InputError
 from hyperpursuit.studies.runner.jobs import read
-from hyperpursuit.studies.runner.references import Tolerances, accept, check, compare_all
+from hyperpursuit.studies.runner.references import (
+    Tolerances,
+    accept,
+    check,
+    compare_all,
+    record_timings,
+)
 
 TABLE = pd.DataFrame(
     {"seed": [0, 1], "bands": ["4 9", "5 9"], "accuracy": [0.5, 0.6], "ks": [0.1, np.nan]}
@@ -71,3 +77,13 @@ def test_readme_drift_fails_and_accept_mends_it(references, config, tmp_path):
     assert read(tmp_path / "README.md") == readme
     with Image.open(tmp_path / "docs/images/figure.png") as image:
         assert image.size == (1000, 500)
+
+
+def test_timings_go_into_the_page_only_in_a_checkout(tmp_path, monkeypatch):
+    page = shutil.copytree(ROOT / "docs", tmp_path / "docs") / "speed.md"
+    before, tables = read(page), {"benchmark/large": "| new |\n"}
+    record_timings(tables, str(tmp_path))
+    assert read(page) == before
+    monkeypatch.chdir(tmp_path)
+    record_timings(tables, str(tmp_path))
+    assert "<!-- benchmark/large -->\n| new |\n<!-- /benchmark/large -->" in read(page)

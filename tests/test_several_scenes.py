@@ -65,7 +65,7 @@ def test_classify_writes_a_map_for_each_scene(truth, capsys):
     assert (scored["overall"], scored["pixels"] + scored["also_training"]) == (1, 6 * 19)
     assert [entry["map_pixels"] for entry in summary["classes"]] == [1024] * 3
     assert summary["scenes"][2]["corrected"]["gain"] == pytest.approx([0.8, 0.8], abs=0.02)
-    assert main(line[:-2]) == 0
+    assert main(["classify", "in/*.tif", *line[4:-2]]) == 0  # As a shell on Windows passes it.
     assert capsys.readouterr().out.count("Scene ") == 3
 
 

@@ -2,7 +2,6 @@
 
 import errno
 import gc
-import glob
 import json
 import os
 import re
@@ -10,7 +9,6 @@ import signal
 import sys
 from collections.abc import Sequence
 from inspect import signature
-from pathlib import Path
 from typing import NoReturn
 
 import hyperpursuit
@@ -42,8 +40,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if (command := options.pop("command")) is None:
         parser.print_help()
         return 0
-    if isinstance(options.get("scene"), list):
-        options["scene"] = [path for pattern in options["scene"] for path in _matching(pattern)]
     flags = re.findall(r"--[\w-]+", "".join(each.format_usage() for each in commands.values()))
     try:
         if command == "replicate":
@@ -73,12 +69,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
             raise
         return 128 + (signal.SIGTERM if isinstance(cause, SystemExit) else signal.SIGINT)
     return 0
-
-
-def _matching(path: Path) -> list[Path]:
-    """Windows' shells leave a pattern such as tiles/*.tif to the program."""
-    found = [] if path.exists() else glob.glob(str(path))  # noqa: PTH207  # It may be absolute.
-    return sorted(map(Path, found)) or [path]
 
 
 def _joined(arguments: Sequence[str]) -> list[str]:

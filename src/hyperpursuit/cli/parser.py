@@ -1,6 +1,7 @@
 """The command line's options, named as the functions' parameters. Only light imports."""
 
 import argparse
+import glob
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -20,7 +21,14 @@ class _Parser(argparse.ArgumentParser):
 
 class _OneOrSeveral(argparse.Action):
     def __call__(self, _parser: Any, options: Any, values: Any, _flag: Any = None) -> None:
-        setattr(options, self.dest, values if len(values) > 1 else values[0])
+        paths = [path for value in values for path in _matching(value)]
+        setattr(options, self.dest, paths if len(paths) > 1 else paths[0])
+
+
+def _matching(path: Path) -> list[Path]:
+    """Windows' shells leave a pattern such as tiles/*.tif to the program."""
+    found = glob.glob(glob.escape(str(path))) or glob.glob(str(path))  # noqa: PTH207  # Absolute too.
+    return sorted(map(Path, found)) or [path]
 
 
 def build_parser() -> tuple[argparse.ArgumentParser, Mapping[str, argparse.ArgumentParser]]:
