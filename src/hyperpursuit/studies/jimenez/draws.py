@@ -110,7 +110,7 @@ def sample_counts(scene: LabelledCube, draws: Draws) -> pd.DataFrame:
 
 
 def _spared(count: int) -> int:
-    """A quarter, as the buffer of the fields split takes many more; of a small class, up to half."""
+    """A quarter, as the buffer takes many more; of a small class, up to half."""
     return max(count // 4, min(count // 2, 10))
 
 
