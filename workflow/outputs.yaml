@@ -508,6 +508,14 @@ panel:
       The area under the ROC curve for telling its test pixels from the other classes', as a mean
       over each class left out in turn, with points and with patches.
     number_format: .2f
+  dates:
+    title: A saved model on another date, simulated
+    caption: >-
+      The model trains on 30 random pixels a class, and maps the scene's lower half after a change.
+      Accuracies are on the other labelled pixels there, as means of up to three seeds. A scene that
+      is refused has none.
+    number_format: .3f
+    headings: { scene: Scene, change: Change, uncorrected: Uncorrected, corrected: Corrected, refused: Share refused }
   means:
     title: Every method in every case
     caption: Average is the mean of the classes' own accuracies, in which small classes count fully.

@@ -90,6 +90,34 @@ use rule panel_baselines as panel_novelty with:
         call=call("panel.ours.novelty_draws", panel_draws),
 
 
+# Apply a model to a part of its scene, after simulated changes of light and calibration.
+use rule panel_baselines as panel_dates with:
+    output:
+        "results/cache/.panel/{site}/dates.pickle",
+    log:
+        "logs/panel/{site}/dates.log",
+    params:
+        call=call(
+            "panel.dates.other_dates",
+            lambda w: {
+                "name": PANEL_SCENES[w.site],
+                "seeds": panel_draws(w)["seeds"][:3],
+            },
+        ),
+
+
+# Average those over the seeds.
+use rule job as dates with:
+    input:
+        draws=expand("results/cache/.panel/{site}/dates.pickle", site=PANEL_SCENES),
+    output:
+        "results/panel/dates.csv",
+    log:
+        "logs/panel/dates.log",
+    params:
+        call=call("panel.dates.mean_accuracies"),
+
+
 # Sum up the panel.
 use rule job as panel_summary with:
     input:

@@ -36,6 +36,15 @@ def other_dates(scene: LabelledCube, name: str, seeds: Sequence[int]) -> pd.Data
     return pd.DataFrame(rows, columns=["scene", "seed", "change", "adapt", "accuracy"])
 
 
+def mean_accuracies(draws: Sequence[pd.DataFrame]) -> pd.DataFrame:
+    wide = pd.concat(draws).set_index(["scene", "change", "seed", "adapt"])["accuracy"]
+    table = pd.DataFrame(
+        {"uncorrected": wide.xs(False, level=3), "corrected": wide.xs(True, level=3)}
+    )
+    table["refused"] = table["corrected"].isna()
+    return table.groupby(["scene", "change"], sort=False).mean().reset_index()
+
+
 def _changes(cube: np.ndarray, rng: np.random.Generator) -> Iterator[tuple[str, np.ndarray]]:
     """The last three lie outside the family that the correction fits."""
     bands, level = np.arange(cube.shape[2]), cube.mean()

@@ -27,7 +27,14 @@ _ERRATA_TITLES = {
     "condition": "Conditions that the papers leave unsaid",
     "remark": "Remarks: no error",
 }
-PAGES = ("README.md", "docs/accuracy.md", "docs/mathematics.md", "docs/damage.md", "docs/areas.md")
+PAGES = (
+    "README.md",
+    "docs/accuracy.md",
+    "docs/mathematics.md",
+    "docs/damage.md",
+    "docs/areas.md",
+    "docs/dates.md",
+)
 
 
 def advantage(evidence: Evidence) -> str:
@@ -119,6 +126,18 @@ def area_coverage(evidence: Evidence) -> str:
     return "\n".join([*lines, ""])
 
 
+def dates(evidence: Evidence) -> str:
+    """Return each scene's accuracy after each change, without and with the correction."""
+    means = evidence["panel/dates"].rename(columns={"change": "Change"})
+    cells = [
+        f"{100 * row.uncorrected:.0f} → "
+        + ("refused" if row.refused else f"{100 * row.corrected:.1f}")
+        for row in means.itertuples()
+    ]
+    wide = means.assign(cell=cells).pivot_table("cell", "Change", "scene", "first", sort=False)
+    return to_markdown(wide.fillna("").reset_index())
+
+
 def regenerated(page: str, evidence: Evidence) -> str:
     """Return a page with the table between each pair of markers written afresh."""
     tables = {
@@ -128,6 +147,7 @@ def regenerated(page: str, evidence: Evidence) -> str:
             advantage,
             accuracies,
             errata,
+            dates,
             area_coverage,
             damage_counts,
             damage_effects,
