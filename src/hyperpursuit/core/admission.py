@@ -14,10 +14,11 @@ from hyperpursuit.core.scene import Scene, Window
 from hyperpursuit.errors import InputError
 from hyperpursuit.kernels.threads import one_blas_thread
 
-# Other ground under the same light also fits a small change. So one is corrected only if that
-# raises a pixel's log density by the first figure and moves a typical band by this share, or else
-# raises it by the last.
-_SOME_EVIDENCE, _LARGE_CHANGE, _CLEAR_EVIDENCE = 0.5, 0.04, 15.0
+# Other ground under the same light also fits a small change. So one is corrected if that raises a
+# pixel's log density by the second figure; or by the first, and it also moves a typical band by
+# this share or divides the misfit by this factor.
+_SOME_EVIDENCE, _CLEAR_EVIDENCE = 0.5, 15.0
+_LARGE_CHANGE, _CLOSER = 0.04, 1.3
 # A scene is refused past these mean squares: on the leading axes, and on all.
 _MOST_MISFITS = (3.0, 25.0)
 # A change is judged by the classes alone only if it is this clear.
@@ -43,9 +44,10 @@ def admit(model: Model, scene: Scene, adapt: bool = True) -> tuple[Scene, dict[s
     change, evidence = fit_change(reference, model.bands, spectra)
     mean = spectra.mean(axis=0)
     moved = (change.undone(mean) - mean) / (abs(mean) + 0.1 * abs(mean).mean())
-    large = np.sqrt(np.mean(moved**2)) > _LARGE_CHANGE
+    before, after = map(reference.misfits, (spectra, change.undone(spectra)))
+    large = np.sqrt(np.mean(moved**2)) > _LARGE_CHANGE or before[0] > _CLOSER * after[0]
     changed = evidence > (_SOME_EVIDENCE if large else _CLEAR_EVIDENCE)
-    misfits = reference.misfits(change.undone(spectra) if changed else spectra)
+    misfits = after if changed else before
     if not np.all(np.less(misfits, _MOST_MISFITS)):
         raise InputError(
             f"The spectra of {scene.name} do not resemble those of the model's scene, and no gain, "
