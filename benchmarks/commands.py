@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 from inputs import spread_labels
 from scene_files import DEFLATE, TILES, scratch, write_labels, write_scene
-from threadpoolctl import threadpool_limits
 from timing import best_times, command
 
 import hyperpursuit as hp
@@ -28,7 +27,7 @@ COMMANDS = [
 
 
 def rows():
-    with scratch(), threadpool_limits(2):
+    with scratch():
         small = [
             (*best_times(call), command(*line, runs=2).seconds) for call, line in _prepared(SMALL)
         ]

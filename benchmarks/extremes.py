@@ -5,11 +5,11 @@ from functools import partial
 import numpy as np
 from inputs import PINES
 from scene_files import DEFLATE, scratch, write_labels, write_scene
+from threadpoolctl import threadpool_limits
 from timing import Cost, best_times, command, compared
 
 from hyperpursuit.core.chain import fit_chain
 from hyperpursuit.core.presets import METHODS
-from hyperpursuit.kernels.threads import one_blas_thread
 
 _PATCH, _SAMPLES = 12, 60
 
@@ -25,7 +25,7 @@ def rows():
         yield compared("classify, 435 × 435 × 2,000", deep, "200 bands", usual)
     for method in ("pp", "ppda", "ppdb"):
         fits = [partial(fit_chain, METHODS[method].chain, *_patches(n)) for n in (64, 16, 3)]
-        with one_blas_thread():
+        with threadpool_limits(1):
             fits.pop()()  # Loads or compiles the kernels.
             many, few = map(Cost, best_times(*fits, rounds=1))
         yield compared(f"{method} fit, 64 classes, 200 bands", many, "16 classes", few)

@@ -6,28 +6,29 @@ from pathlib import Path
 from scene_files import DEFLATE, TILES, read_through, scratch, write_labels, write_scene
 from timing import Cost, best_times, command, compared, process
 
-# The side of the scene, and how many runs of ours to take the best of.
-SCENES = {"0.5 GiB": (1160, 2), "4 GiB": (3280, 1)}
 PEERS = {"forest": "Random forest script", "lightgbm": "LightGBM script"}
 _SCRIPT = Path(__file__).resolve().with_name("rasterio_script.py")
+_CLASSIFY = ["classify", "scene.tif", "--train", "train.tif", "--out", "map.tif"]
 
 
 def rows():
     with scratch():
-        for size, (side, runs) in SCENES.items():
-            write_scene("scene.tif", (side, side, 200), **TILES, **DEFLATE)
-            write_labels("train.tif", (side, side))
-            yield from ({"Scene": size} | row for row in _jobs(runs))
+        whole, peers, found = _measure(1160, PEERS, runs=2)
+        bare = command(*_CLASSIFY, "--no-estimate", runs=2)
+        found.append(compared("classify --no-estimate", bare, "classify", whole))
+        yield from ({"Scene": "0.5 GiB"} | row for row in found)
+        # Both scripts' times grow with the pixels, so the slower would only add minutes.
+        found = _measure(3280, [min(peers, key=peers.get)], runs=1)[2]
+        yield from ({"Scene": "4 GiB"} | row for row in found)
 
 
-def _jobs(runs):
-    classify = ["classify", "scene.tif", "--train", "train.tif", "--out", "map.tif"]
-    whole = command(*classify, runs=runs)
-    bare = command(*classify, "--no-estimate", "--save-model", "model.npz", runs=runs)
-    for kind, name in PEERS.items():
-        peer = process(_SCRIPT, kind, "scene.tif", "train.tif", "peer.tif")
-        yield compared(name, peer, "classify", whole)
-    yield compared("classify --no-estimate", bare, "classify", whole)
-    applied = command("apply", "model.npz", "scene.tif", "--out", "map.tif", runs=runs)
+def _measure(side, kinds, runs):
+    """Return the cost of `classify`, that of each peer, and the rows that compare them."""
+    write_scene("scene.tif", (side, side, 200), **TILES, **DEFLATE)
+    write_labels("train.tif", (side, side))
+    whole = command(*_CLASSIFY, "--save-model", "model.npz", runs=runs)
+    peers = {kind: process(_SCRIPT, kind, "scene.tif", "train.tif", "peer.tif") for kind in kinds}
+    found = [compared("classify", whole, PEERS[kind], cost) for kind, cost in peers.items()]
+    applied = command("apply", "model.npz", "scene.tif", "--out", "map.tif")
     (decoding,) = best_times(partial(read_through, "scene.tif"), rounds=runs)
-    yield compared("apply", applied, "Decoding alone", Cost(decoding))
+    return whole, peers, [*found, compared("apply", applied, "Decoding alone", Cost(decoding))]

@@ -28,7 +28,8 @@ def _spin(values):
 
 def rows():
     large = np.ones(2**26)
-    spin, scan = best_times(partial(_spin, np.ones(2 * _LANES, np.float32)), large.max)
+    with threadpool_limits(1):
+        spin, scan = best_times(partial(_spin, np.ones(2 * _LANES, np.float32)), large.max)
     arithmetic, traffic = _STEPS * _SUMS * _LANES / spin / 1e9, large.nbytes / scan / 1e9
     for count, bands in [(2_000_000, 3), (500_000, 22), (100_000, 200)]:
         X, y, pixels = pines(count, bands)

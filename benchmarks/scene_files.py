@@ -8,6 +8,7 @@ import rasterio
 from inputs import PINES, spread_labels
 from rasterio.transform import from_origin
 from rasterio.windows import Window
+from threadpoolctl import threadpool_limits
 from timing import command
 
 TILES = {"tiled": True, "blockxsize": 256, "blockysize": 256}
@@ -17,8 +18,8 @@ _SIDE, _NOISE = len(PINES.labels), 8
 
 @contextmanager
 def scratch():
-    """Work in a temporary folder, with the kernels compiled so that no timing includes that."""
-    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+    """Work in a temporary folder, on two threads, and with the kernels already compiled."""
+    with tempfile.TemporaryDirectory() as folder, chdir(folder), threadpool_limits(2):
         write_scene("warm.tif", (_SIDE, _SIDE, 200), **TILES, **DEFLATE)
         write_labels("train.tif", (_SIDE, _SIDE))
         command("classify", "warm.tif", "--train", "train.tif", "--out", "map.tif")

@@ -1,17 +1,15 @@
 """Our time beside the faster peer's, with equal threads."""
 
 import logging
-import tempfile
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 import spectral
-from inputs import CASES, PINES, made_up, pines, spread_labels, training_positions
+from inputs import CASES, PINES, made_up, pines, training_positions
 from plain import PlainPursuit, plain_dbfe
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
 from threadpoolctl import threadpool_limits
-from timing import best_times, command, process
+from timing import best_times
 
 import hyperpursuit as hp
 from hyperpursuit.core.pursuit.search import Search
@@ -35,17 +33,12 @@ SHAPES = [
 
 
 def rows():
-    for threads in (1, 2):
-        with threadpool_limits(threads):
-            for group in (_prediction, _discriminant, _echo, _command):
-                yield from (row | {"threads": threads} for row in group(threads))
     with threadpool_limits(1):
-        for group in (_shapes, _searches, _auto):
+        for group in (*THREADED, _shapes, _searches, _auto):
             yield from group()
-    yield from _two_threads()
 
 
-def _row(work, ours, theirs, unit="ms"):
+def row_of(work, ours, theirs, unit="ms"):
     """`theirs` maps each peer to its measure, and the least counts."""
     peer, scale = min(theirs, key=theirs.get), 1000 if unit == "ms" else 1
     measures = {"ours": scale * ours, "peer": peer, "theirs": scale * theirs[peer], "unit": unit}
@@ -55,7 +48,7 @@ def _row(work, ours, theirs, unit="ms"):
 def _race(work, ours, peers, rounds=3):
     ours()  # Loads or compiles the kernels.
     own, *theirs = best_times(ours, *peers.values(), rounds=rounds)
-    return _row(work, own, dict(zip(peers, theirs, strict=True)))
+    return row_of(work, own, dict(zip(peers, theirs, strict=True)))
 
 
 def _classes(X, y):
@@ -78,7 +71,7 @@ def _predict_race(work, X, y, pixels):
     return _race(work, partial(ours.predict, pixels), peers)
 
 
-def _prediction(_threads):
+def _prediction():
     for count, bands in [(500_000, 22), (100_000, 200)]:
         yield _predict_race(f"ML predict, {count:,} × {bands}", *pines(count, bands))
 
@@ -98,7 +91,7 @@ def _shapes():
         yield _race(work, partial(hp.GaussianClassifier().fit, X, y), peers)
 
 
-def _discriminant(_threads):
+def _discriminant():
     for count, bands, dtype in [
         (21_025, 200, "uint16"),
         (500_000, 22, "uint16"),
@@ -124,7 +117,7 @@ def _spectral_transformed(X, y, pixels):
     return spectral.linear_discriminant(_classes(X, y)).transform(pixels[:, None])
 
 
-def _echo(_threads):
+def _echo():
     X, y, pixels = pines(145 * 145, 22, "uint16")
     image = np.tile(pixels.reshape(145, 145, 22), (14, 14, 1))[:2000, :2000].copy()
     ours = partial(hp.Echo(hp.GaussianClassifier().fit(X, y)).predict, image)
@@ -141,7 +134,7 @@ def _searches():
     (seconds,) = best_times(lambda: [plain.score(edges) for edges in part], rounds=1)
     (ours,) = best_times(partial(hp.ProjectionPursuit(22).fit, X, y))
     peer = f"plain NumPy, from {len(part)} of {len(tried)} groupings"
-    yield _row("PP fit, 1,790 × 200", ours, {peer: seconds * len(tried) / len(part)})
+    yield row_of("PP fit, 1,790 × 200", ours, {peer: seconds * len(tried) / len(part)})
     ours = partial(hp.DecisionBoundaryFeatures().fit, X, y)
     yield _race("DBFE fit, 1,790 × 200", ours, {"plain NumPy": partial(plain_dbfe, X, y)})
 
@@ -156,25 +149,5 @@ def _auto():
         yield _race(f"auto fit and map, {name}", ours, {"tuned SVM": peer}, rounds=1)
 
 
-def _two_threads():
-    for count, bands in [(500_000, 22), (100_000, 200)]:
-        X, y, pixels = pines(count, bands)
-        predict = partial(hp.GaussianClassifier().fit(X, y).predict, pixels)
-        two, one = best_times(*(threadpool_limits.wrap(n)(predict) for n in (2, 1)), rounds=7)
-        work = f"ML predict, {count:,} × {bands}, against one thread"
-        yield _row(work, two, {"ours": one}) | {"threads": 2}
-
-
-def _command(threads):
-    with tempfile.TemporaryDirectory() as name:
-        scene, labels, out = (Path(name, stem) for stem in ("scene.hdr", "labels.hdr", "map"))
-        cube = np.tile(PINES.cube.astype(np.int16), (12, 12, 1))[:1640, :1640]
-        spectral.envi.save_image(str(scene), cube, interleave="bil")
-        spectral.envi.save_image(str(labels), spread_labels(cube.shape))
-        del cube
-        line = ["classify", scene, "--train", labels, "--method", "da", "--out", f"{out}.tif"]
-        ours = command(*line, runs=2, threads=threads)
-        script = [Path(__file__).with_name("spectral_script.py"), scene, labels, f"{out}.hdr"]
-        theirs, work = process(*script, threads=threads), "classify, DA and ML, 1 GiB ENVI"
-        yield _row(work, ours.seconds, {SPECTRAL: theirs.seconds})
-        yield _row(f"{work}: memory", ours.mebibytes, {SPECTRAL: theirs.mebibytes}, "MiB")
+# These are timed on two threads too.
+THREADED = _prediction, _discriminant, _echo

@@ -11,19 +11,26 @@ from typing import NamedTuple
 
 import psutil
 
+from hyperpursuit.kernels.threads import thread_count
+
 _ROUNDS, _ENOUGH_SECONDS, _LONG_SECONDS = 15, 1.0, 6.0
 
 
 def best_times(*contenders: Callable[[], object], rounds: int = 3) -> list[float]:
-    """Return each one's least seconds over `rounds`: more if they are quick, fewer if slow."""
-    best, started = [float("inf")] * len(contenders), time.perf_counter()
+    """Return each one's least seconds over `rounds`: more if they are quick, fewer if slow.
+
+    On one thread these are the processor's seconds, which other programs disturb less.
+    """
+    # Windows counts those only in steps of 16 ms.
+    clock = time.process_time if thread_count() == 1 and not psutil.WINDOWS else time.perf_counter
+    best, started = [float("inf")] * len(contenders), clock()
     for done in range(_ROUNDS):
-        if time.perf_counter() - started > (_LONG_SECONDS if done < rounds else _ENOUGH_SECONDS):
+        if clock() - started > (_LONG_SECONDS if done < rounds else _ENOUGH_SECONDS):
             break
         for place, run in enumerate(contenders):
-            start = time.perf_counter()
+            start = clock()
             run()
-            best[place] = min(best[place], time.perf_counter() - start)
+            best[place] = min(best[place], clock() - start)
     return best
 
 

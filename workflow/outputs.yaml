@@ -526,7 +526,7 @@ benchmark:
   ratios:
     title: Speed beside the peers
     plot: benchmark_plots.ratios
-    data: [speed]
+    data: [speed, threads]
     caption: The peer's time over ours, with equal threads.
   machine:
     title: The machine
@@ -549,7 +549,12 @@ benchmark:
     number_format: ",g"
   speed:
     title: The library beside its peers
-    caption: The peer's time over ours, with equal threads.
+    caption: The peer's time over ours, on one thread.
+    number_format: ",g"
+    headings: { work: Work, ours: Ours (ms), peer: Faster peer, ratio: Ratio }
+  threads:
+    title: Two threads, and a whole command
+    caption: The peer's time or memory over ours, with equal threads.
     number_format: ",g"
     headings: { work: Work, threads: Threads, ours: Ours, unit: Unit, peer: Faster peer, ratio: Ratio }
   growth:

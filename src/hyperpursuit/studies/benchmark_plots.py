@@ -7,7 +7,8 @@ from matplotlib.figure import Figure
 from hyperpursuit.render import style
 
 
-def ratios(table: pd.DataFrame) -> Figure:
+def ratios(*tables: pd.DataFrame) -> Figure:
+    table = pd.concat(tables, ignore_index=True)
     works = table["work"].unique().tolist()
     figure, axes = style.panels(1, 1, 0.9 + 0.19 * len(works))
     ax, places = axes[0, 0], table["work"].map(works.index)
