@@ -10,7 +10,7 @@ from hyperpursuit.auto.ellipsoids import Ellipsoids, posteriors_of
 from hyperpursuit.auto.features import Polar, read_features
 from hyperpursuit.auto.kernel_ridge import KernelRidge
 from hyperpursuit.auto.novelty import NOVELTY_STEPS, Novelty, novelty_score
-from hyperpursuit.auto.spatial import PROPAGATION_REACH, TEXTURE_REACH, Edges, affinity
+from hyperpursuit.auto.spatial import PROPAGATION_REACH, TEXTURE_REACH, Edges, affinity, paths_to
 from hyperpursuit.core.labels import Labels
 from hyperpursuit.core.model import Model, Posteriors
 from hyperpursuit.core.scene import Scene, Window
@@ -96,6 +96,12 @@ class Ensemble:
         features = read_features(
             scene, outer, model.bands, model.centre, model.components, self.bad_values
         )
+        if training is not None and outer != window.grown(self.reach(False), outer):
+            # Edges stop most paths far short of their reach, and the experts can skip the rest.
+            target = window.grown(_VERDICT_STEPS, outer)
+            kept = paths_to(target, outer, training, Edges(features, self.edge_weights).costs)
+            kept = kept.grown(max(FEATURE_STEPS, TEXTURE_REACH), outer)
+            features, outer = features[:, *kept.slices(outer)].copy(), kept
         inner, no_data = window.slices(outer), np.isnan(features[0])
         odds, gauges = self.judge(features, training and training.within(outer), novelty)
         planes = posteriors_of(odds[:, *inner] + self.log_priors.astype("f4")[:, None, None])

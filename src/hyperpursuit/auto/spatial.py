@@ -63,6 +63,22 @@ def affinity(
     return 1 - distances
 
 
+def paths_to(target: Window, outer: Window, training: Labels, costs: np.ndarray) -> Window:
+    """Return a window that holds `target`, and every path on which a label's affinity reaches it.
+
+    `costs` are those of the steps in `outer`.
+    """
+    inside, beyond = training.within(outer), 1.01  # A little over 1, for rounding.
+    from_labels, from_target = np.full((2, *outer.shape), beyond, np.float32)
+    from_labels[inside.rows, inside.columns] = from_target[target.slices(outer)] = 0
+    for distances in (from_labels, from_target):
+        spread(distances, costs, np.zeros_like(distances))
+    used = from_labels + from_target < np.float32(beyond)
+    used[target.slices(outer)] = True
+    rows, columns = (np.flatnonzero(used.any(axis=axis)) for axis in (1, 0))
+    return around(rows + outer.top, columns + outer.left)
+
+
 @dataclass(frozen=True)
 class Smoothing:
     """The spatial step of model format 1: it smooths the features, and then the posteriors."""
