@@ -10,6 +10,7 @@ from hyperpursuit.render.tables import to_markdown
 from hyperpursuit.studies.comparison import names
 from hyperpursuit.studies.damage.findings import damage_counts, damage_effects, damage_mechanism
 from hyperpursuit.studies.ledger import PAPERS
+from hyperpursuit.studies.panel import tables as panel
 from hyperpursuit.studies.verdicts import Evidence
 
 # The headline's claims, by their ids less the split, in plain words.
@@ -38,16 +39,14 @@ PAGES = (
 
 
 def advantage(evidence: Evidence) -> str:
-    """Return the error of `auto` as a share of each peer's, with its target."""
+    """Return the error of `auto` as a share of each baseline's."""
     lines = [
         "| Error of | As a share of that of | Fields split | Random split |",
         "| :-- | :-- | :-- | :-- |",
     ]
     for (ours, peer), rows in evidence["comparison/ratios"].groupby(["ours", "peer"], sort=False):
         cells = [
-            f"**{row.value:.2f}** ({row.low:.2f} to {row.high:.2f})"
-            + ("" if pd.isna(row.target) else f"; target {row.target:.2f} {row.outcome}")
-            for row in rows.itertuples()
+            f"**{row.value:.2f}** ({row.low:.2f} to {row.high:.2f})" for row in rows.itertuples()
         ]
         lines.append(f"| {' | '.join([ours, peer, *cells])} |")
     return "\n".join([*lines, ""])
@@ -146,6 +145,11 @@ def regenerated(page: str, evidence: Evidence) -> str:
             headline,
             advantage,
             accuracies,
+            panel.panel_headline,
+            panel.panel_cases,
+            panel.panel_ratios,
+            panel.panel_chains,
+            panel.panel_novelty,
             errata,
             dates,
             area_coverage,
