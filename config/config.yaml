@@ -112,6 +112,14 @@ panel:
   first_seed: 0
   folder: null # Holds the files of workflow/panel_sources.yaml. Without one, they are downloaded.
 
+# ---- The accuracy estimate and `suggest`, on the panel's scenes: the target `fieldwork` ----
+
+fieldwork:
+  estimate_seeds: 1
+  curve_seeds: 1
+  random_labels: 320 # The accuracy of this many random labels is the one to reach.
+  chosen_labels: 176 # The other curves stop here.
+
 # ---- Jimenez & Landgrebe, sections II and III ----
 
 geometry: # Figs 1, 2 and 5.

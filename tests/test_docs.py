@@ -28,7 +28,7 @@ IN_CI = {
     "sudo profiles/slurm/": "with-local-cluster.sh",
 }
 # These take minutes, and pass or fail nothing. Snakemake only plans them.
-PLANNED = ("snakemake benchmark", "snakemake accept", "snakemake panel")
+PLANNED = ("snakemake benchmark", "snakemake accept", "snakemake panel", "snakemake fieldwork")
 
 
 def blocks(page, language):

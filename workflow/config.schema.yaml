@@ -196,6 +196,14 @@ properties:
       seeds: { $ref: "#/$defs/several" }
       first_seed: { $ref: "#/$defs/seed" }
       folder: { type: [string, "null"], minLength: 1 }
+  fieldwork:
+    type: object
+    additionalProperties: false
+    properties:
+      estimate_seeds: { type: integer, minimum: 1 }
+      curve_seeds: { type: integer, minimum: 1 }
+      random_labels: { type: integer, minimum: 64 }
+      chosen_labels: { type: integer, minimum: 64 }
   geometry:
     type: object
     additionalProperties: false

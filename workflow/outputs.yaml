@@ -522,6 +522,34 @@ panel:
     number_format: .3f
     headings: { scene: Scene, protocol: Labels, method: Method, seeds: Seeds, accuracy: Overall, average: Average }
 
+fieldwork:
+  labelling:
+    title: Accuracy as labels are added
+    plot: fieldwork.plots.labelling
+    data: [curves]
+    caption: >-
+      From 2 labels a class, in rounds of 16, with the reference labels as the oracle and the mask.
+      Lines are means, and bands the range, over the seeds ({fieldwork[curve_seeds]}). The dotted line
+      is the accuracy of {fieldwork[random_labels]} random labels.
+  savings:
+    title: Labels needed to match random picks
+    caption: The first round at which each mean curve reaches that accuracy; empty if none does.
+    number_format: .3g
+    headings: { scene: Scene, accuracy: Accuracy, random: Random, margin: Smallest margin, suggest: suggest }
+  estimates:
+    title: The estimate and the confidence beside the truth
+    also: [draws]
+    caption: &estimates >-
+      Over {fieldwork[estimate_seeds]} seeds. The truth is the accuracy on the other reference
+      pixels. Flattering runs are over 10 points too high. ECE is the expected calibration error.
+    number_format: .3f
+    headings: { method: Method, protocol: Labels, runs: Runs, estimated: With a number, flattering: Flattering, error: Mean absolute error, covered: Interval holds, ece: ECE }
+  scenes:
+    title: The estimate of auto, scene by scene
+    caption: *estimates
+    number_format: .3f
+    headings: { scene: Scene, protocol: Labels, truth: Truth, estimated: With a number, bias: Mean error, flattering: Flattering, covered: Interval holds, ece: ECE }
+
 benchmark:
   ratios:
     title: Speed beside the peers

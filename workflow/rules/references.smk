@@ -54,3 +54,12 @@ use rule accept as accept_panel with:
         keyed_pictures=["results/panel/accuracy.png"],
     log:
         "logs/accept_panel.log",
+
+
+# Do the same for the studies of the estimate and of `suggest`.
+use rule accept as accept_fieldwork with:
+    input:
+        keyed_tables=CATALOGUE.within("fieldwork").tables,
+        keyed_pictures=["results/fieldwork/labelling.png"],
+    log:
+        "logs/accept_fieldwork.log",

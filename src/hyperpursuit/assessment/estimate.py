@@ -18,7 +18,7 @@ from hyperpursuit.core.scene import Progress, Scene, silently
 # beyond the reach of validation; or if under this share of the map is of classes that were scored.
 _MOST_BEYOND, _LEAST_SCORED = 0.22, 0.25
 # The estimate is this quantile of the accuracy's distribution, as too high is worse than too low.
-_LOW, _ESTIMATE, _HIGH = 0.025, 0.4, 0.975
+_LOW, _ESTIMATE, _HIGH = 0.025, 0.45, 0.975
 # With no labels to measure it on, the confidence gets this intercept, and this part of its slope.
 _CAUTIOUS = -0.5, 0.4
 
@@ -57,18 +57,19 @@ def validate(
         return Validation({"no_estimate": reason}, guess)
 
     validator = Validator(scene, training, refit)
-    spacing = match_spacing(training, validator.ground)
-    shares = np.bincount(validator.ground.classes, minlength=len(training.counts)) + 1.0
-    shares /= shares.sum()
+    spacing, shares = match_spacing(training, validator.ground), validator.shares
     lacking = spacing.one_place | (spacing.beyond > _MOST_BEYOND)
     if np.sort(spacing.beyond)[:-1].mean() > _MOST_BEYOND:
         return refusal(_too_few_places(training, lacking, shares))
     found = validator.predictions(spacing.blocks, ~spacing.one_place, progress)
     counts = np.bincount(found.truth, minlength=len(shares))
     if (scored := shares[counts > 0].sum()) < _LEAST_SCORED:
+        if shares[spacing.one_place].sum() < 0.5 and trust is _CHAIN:
+            return refusal("the method needs all the labels of most classes. Label more of each")
         return refusal(_too_few_places(training, counts == 0, shares))
     weights = _in_blocks((shares / np.maximum(counts, 1))[found.truth], found.blocks)
-    low, overall, high = _quantiles(found, weights, trust)
+    credit = _credit(found, weights, training, spacing.blocks)
+    low, overall, high = _quantiles(found, credit, weights, trust)
     numbers = np.array(training.legend.numbers)
     accuracy = {
         "kind": "cross-validation",
@@ -81,7 +82,7 @@ def validate(
         "high": float(1 - (1 - high) * scored),
         "not_held_out": numbers[counts == 0].tolist(),
     }
-    return Validation({"accuracy": accuracy}, _calibration(found, weights, trust))
+    return Validation({"accuracy": accuracy}, _calibration(found, credit, weights, trust))
 
 
 def _in_blocks(weights: np.ndarray, blocks: np.ndarray) -> np.ndarray:
@@ -89,33 +90,51 @@ def _in_blocks(weights: np.ndarray, blocks: np.ndarray) -> np.ndarray:
     return weights * weights.sum() / np.sum(np.bincount(blocks, weights) ** 2)
 
 
-def _quantiles(found: Predictions, weights: np.ndarray, trust: Trust) -> list[float]:
+def _credit(
+    found: Predictions, weights: np.ndarray, training: Labels, blocks: np.ndarray
+) -> np.ndarray:
+    """Return 1 for each right label, and for a wrong one the chance that all the labels mend it.
+
+    A fold learns from a part of each class's blocks. Errors are taken to fall as that part to the
+    power of the skill, which is 0 for a map that is no better than chance and 1 for a perfect one.
+    """
+    right, chance = found.decisions == found.truth, 1 / len(training.counts)
+    skill = max(np.average(right, weights=weights) - chance, 0) / (1 - chance)
+    n_blocks = np.bincount(training.class_index[np.unique(blocks, return_index=True)[1]])
+    return np.where(right, 1, 1 - (1 - 1 / n_blocks.clip(2, N_FOLDS)[found.truth]) ** skill)
+
+
+def _quantiles(
+    found: Predictions, credit: np.ndarray, weights: np.ndarray, trust: Trust
+) -> list[float]:
     """Return the interval's ends and the estimate, from Jeffreys's beta distribution.
 
     Whether a few labels are right is noisy, and their posteriors steady the mean. They do not
     narrow the interval.
     """
-    size, right = weights.sum(), weights @ (found.decisions == found.truth)
+    size, right = weights.sum(), weights @ credit
     expected = weights @ np.where(found.decisions >= 0, found.tops, 0) / size
     mean = (right + trust.blocks * expected) / (size + trust.blocks)
     shape = mean * size + 0.5, (1 - mean) * size + 0.5
     low, estimate, high = special.betaincinv(*shape, [_LOW, _ESTIMATE, _HIGH]).tolist()
-    return [low, estimate, 1.0 if (found.decisions == found.truth).all() else high]
+    return [low, estimate, 1.0 if credit.min() == 1 else high]
 
 
-def _calibration(found: Predictions, weights: np.ndarray, trust: Trust) -> Calibration:
+def _calibration(
+    found: Predictions, credit: np.ndarray, weights: np.ndarray, trust: Trust
+) -> Calibration:
     """Return the likeliest line, by logistic regression with the prior of `trust`."""
     from scipy import optimize  # Slow to import.
 
     design = np.column_stack([np.ones(len(weights)), log_odds(found.tops)])
-    right, start = found.decisions == found.truth, np.array([0, trust.slope])
+    start = np.array([0, trust.slope])
     weights = weights * (found.decisions >= 0)
 
     def loss(line: np.ndarray) -> tuple[float, np.ndarray]:
         odds, pull = design @ line, (line - start) / np.square(trust.spreads)
         return (
-            weights @ (np.logaddexp(0, odds) - right * odds) + pull @ (line - start) / 2,
-            (weights * (special.expit(odds) - right)) @ design + pull,
+            weights @ (np.logaddexp(0, odds) - credit * odds) + pull @ (line - start) / 2,
+            (weights * (special.expit(odds) - credit)) @ design + pull,
         )
 
     # A slope above 0 keeps the order of the pixels.

@@ -37,7 +37,10 @@ _NONE = Predictions(*np.empty((4, 0), int))
 
 
 class Validator:
-    """Reads the scene once, and holds as little of it as the folds need, whatever its size."""
+    """Reads the scene once, and holds as little of it as the folds need, whatever its size.
+
+    `shares` are the classes' shares of the map, and `ground` a sample of where they lie.
+    """
 
     def __init__(self, scene: Scene, training: Labels, refit: Refit) -> None:
         self._training, self._refit = training, refit
@@ -50,18 +53,19 @@ class Validator:
             ground = self._chips
         else:
             self._chip_of, centres = _cells(training, min(_MOST_CELLS, budget // (2 * _CELL) ** 2))
-            self._chips = Chips(scene, centres, isqrt(budget // len(centres)))
+            self._chips = Chips(scene, centres, max(isqrt(budget // len(centres)), 2 * _CELL))
             spread = lattice(scene, int(budget * _GROUND_PART) // _GROUND_SIDE**2)
             # A few labels too, in case a mask hides nearly all the scene.
             spread = np.vstack([spread, centres[:: len(centres) // 4 + 1]])
             ground = Chips(scene, spread, _GROUND_SIDE)
             read_chips(scene, training.bands, self._chips, ground)
-        decisions = ground.mapped(refit(None), training, np.arange(len(ground.corners)))[0]
+        model = refit(None)
+        decisions = ground.mapped(model, training, np.arange(len(ground.corners)))[0].astype(int)
+        counts = np.bincount(decisions[decisions >= 0], minlength=model.n_classes) + 1
+        self.shares = counts / counts.sum()
         classified = np.argwhere(decisions >= 0)
         some = classified[np.random.default_rng(0).permutation(len(classified))[:_GROUND_SAMPLE]]
-        self.ground = Ground(
-            ground.corners[some[:, 0]] + some[:, 1:], decisions[*some.T].astype(int)
-        )
+        self.ground = Ground(ground.corners[some[:, 0]] + some[:, 1:], decisions[*some.T])
 
     def predictions(
         self, blocks: np.ndarray, classes: np.ndarray, progress: Progress = silently

@@ -6,9 +6,11 @@ import numpy as np
 
 from hyperpursuit.core.labels import Labels, evenly, patches_of
 
-# Held-out labels may lie this many times nearer to the others than the map's pixels do. A fold
-# thins the labels further, and a class's mapped ground includes its errors, which lie far off.
+# A class's mapped ground includes its errors, which lie far off. So its labels count as clustered,
+# and its ground as beyond their reach, only if it lies this many times as far as they do.
 _NEARER = 2.0
+# The mean shortfall in log distance that shows such clusters, and that blocks must then stay under.
+_CLUSTERED, _MATCHED = 0.5, 0.05
 # This many of a class's labels stand for the rest.
 _MOST_CLUSTERED = 400
 
@@ -63,13 +65,22 @@ def match_spacing(training: Labels, ground: Ground) -> Spacing:
         beyond[index] = np.mean(wanted > _NEARER * gaps[~together].min())
         one_place[index] = beyond[index] > 0.5 and gaps[~together].min() < gaps[together].max()
         count, groups = len(names), np.arange(len(names))
-        while count > 2:
-            apart = np.where(groups[members, None] == groups[members], np.inf, gaps).min(axis=1)
-            if np.log(_NEARER * apart).mean() >= np.log(wanted).mean():
-                break
+        quantiles = np.quantile(wanted, (np.arange(len(some)) + 0.5) / len(some))
+        if _shortfall(gaps, members, quantiles / _NEARER) <= _CLUSTERED:
+            continue
+        while count > 2 and _shortfall(gaps, groups[members], quantiles) > _MATCHED:
             count = count * 7 // 8
             groups = fcluster(tree, count, "maxclust")
         if count < len(names):
             nearest = KDTree(centres[names]).query(centres[patches[own]])[1]
             blocks[own] = blocks.max() + 1 + groups[nearest]
     return Spacing(np.unique(blocks, return_inverse=True)[1], beyond, one_place)
+
+
+def _shortfall(gaps: np.ndarray, groups: np.ndarray, wanted: np.ndarray) -> float:
+    """Compare, rank for rank, the labels' distances from other groups with those `wanted`.
+
+    Labels that lie farther than they need to make up for none that lie too near.
+    """
+    apart = np.where(groups[:, None] == groups, np.inf, gaps).min(axis=1)
+    return float(np.log(wanted / np.sort(apart)).clip(0).mean())

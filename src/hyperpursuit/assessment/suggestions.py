@@ -13,10 +13,11 @@ from hyperpursuit.kernels.constants import REJECTED
 from hyperpursuit.kernels.threads import one_blas_thread
 
 MOST_POINTS = 1000
-# The spread of the pixels' places, beside 1 for that of their spectra.
-_PLACE = 0.5
+# The spread of the pixels' places, beside 1 for that of their spectra. Until there is a model,
+# to find every cover matters more than to reach every part of the scene.
+_PLACE, _FIRST_PLACE = 0.5, 0.2
 # A spectrum is unlike every label at this many times the median distance from the nearest.
-_UNLIKE = 3.0
+_UNLIKE = 4.0
 # No distance counts for more than this, so that a few wild pixels do not outweigh a cover.
 _FARTHEST = 4.0
 
@@ -39,12 +40,13 @@ class Suggestion(NamedTuple):
 @one_blas_thread()
 def choose(found: Survey, count: int) -> list[Suggestion]:
     """Pick up to `count` of the candidates greedily, best first."""
-    pixels, areas, labelled, _ = found
+    pixels, areas, labelled, preview = found
     middle = np.average(pixels["place"], axis=0, weights=areas)
     spread = np.sqrt(np.average(np.sum((pixels["place"] - middle) ** 2, axis=1), weights=areas))
+    scale = (_FIRST_PLACE if preview is None else _PLACE) / max(spread, 1)
 
     def points(some: np.ndarray) -> np.ndarray:
-        places = _PLACE * (some["place"] - middle) / max(spread, 1)
+        places = (some["place"] - middle) * scale
         return np.hstack([some["spectrum"], places], dtype=np.float32)
 
     between = _distances(points(pixels), points(pixels))

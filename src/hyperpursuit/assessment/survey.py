@@ -145,7 +145,7 @@ def _fit(
 
 def _any_pixels(scene: Scene, drop_bands: Sequence[int]) -> Labels:
     """Return pixels from all over the scene, in two arbitrary classes, to stand in for labels."""
-    for count in (300, 30_000):  # The second try is for a scene that is nearly all nodata.
+    for count in (300, 10_000):  # The second try is for a scene that is nearly all nodata.
         positions = np.unique(lattice(scene, count) @ [scene.shape[1], 1])
         numbers = 1 + np.random.default_rng(0).permutation(len(positions)) % 2
         if len(positions) >= 4:

@@ -9,6 +9,7 @@ from hyperpursuit.errors import InputError
 from hyperpursuit.render.tables import to_markdown
 from hyperpursuit.studies.comparison import names
 from hyperpursuit.studies.damage.findings import damage_counts, damage_effects, damage_mechanism
+from hyperpursuit.studies.fieldwork import tables as fieldwork
 from hyperpursuit.studies.ledger import PAPERS
 from hyperpursuit.studies.panel import tables as panel
 from hyperpursuit.studies.verdicts import Evidence
@@ -35,6 +36,7 @@ PAGES = (
     "docs/damage.md",
     "docs/areas.md",
     "docs/dates.md",
+    "docs/labels.md",
 )
 
 
@@ -153,6 +155,9 @@ def regenerated(page: str, evidence: Evidence) -> str:
             errata,
             dates,
             area_coverage,
+            fieldwork.labels_saved,
+            fieldwork.estimate_quality,
+            fieldwork.estimate_by_scene,
             damage_counts,
             damage_effects,
             damage_mechanism,

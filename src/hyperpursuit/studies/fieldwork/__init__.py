@@ -1,0 +1,1 @@
+"""How honest the estimate and the confidence are, and how many labels `suggest` saves."""
