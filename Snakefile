@@ -2,7 +2,7 @@ from pathlib import Path
 
 from snakemake.utils import min_version
 
-min_version("9.1.6")
+min_version("9.6.3")
 
 # Code, default config and references lie beside this file, wherever the run's folder is.
 ROOT = Path(workflow.basedir)
