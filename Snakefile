@@ -40,5 +40,7 @@ rule all:
         PAPERS.files,
         rules.scenes.input,
         rules.example.output,
-        expand("results/notebooks/{paper}.html", paper=["haralick", "jimenez", "analyst"]),
+        expand(
+            "results/notebooks/{paper}.html", paper=["haralick", "jimenez", "analyst"]
+        ),
         "results/report.html",

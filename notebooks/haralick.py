@@ -1,8 +1,8 @@
 # %% [markdown]
 # # Haralick (1977): how well can ellipsoidal classes be told apart?
 #
-# The normal distribution is one of many whose contours are ellipsoids. Any function $f$ of the distance
-# $u$, where $u^2=(x-\mu)^{T}A(x-\mu)$, gives one. Haralick asks how accurate the linear
+# The normal distribution is one of many whose contours are ellipsoids. Any function $f$ of the
+# distance $u$, where $u^2=(x-\mu)^{T}A(x-\mu)$, gives one. Haralick asks how accurate the linear
 # classifier is for all of them at once.
 #
 # Run `snakemake` first: the last sections read its results. Jupyter opens this file as a notebook

@@ -10,13 +10,11 @@ PANEL_SCENES = {name.lower().replace(" ", "_"): name for name in SCENES}
 PANEL_SCENE = "results/cache/.panel/{site}/scene.pickle"
 
 
-def panel_draws(w):
-    first = PANEL["first_seed"]
-    return {
-        "name": PANEL_SCENES[w.site],
-        "protocols": ["points", "patches"],
-        "seeds": list(range(first, first + PANEL["seeds"])),
-    }
+panel_draws = lambda w: {
+    "name": PANEL_SCENES[w.site],
+    "protocols": ["points", "patches"],
+    "seeds": list(range(PANEL["first_seed"], PANEL["first_seed"] + PANEL["seeds"])),
+}
 
 
 wildcard_constraints:
