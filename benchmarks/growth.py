@@ -46,7 +46,9 @@ def _measure(pixels, samples, classes):
             for _ in map_strips(fit(image, training), image, training):
                 pass
 
-        (seconds,) = best_times(run, rounds=2)
+        if {"pixels": pixels, "samples": samples, "classes": classes} == BASE:
+            run()  # Loads or compiles the kernels.
+        (seconds,) = best_times(run, rounds=1)
         tracemalloc.start()
         run()
         found[name] = seconds, tracemalloc.get_traced_memory()[1]
