@@ -77,5 +77,9 @@ def training_data(estimator: Any, X: Any, y: Any) -> tuple[np.ndarray, np.ndarra
 def pixels_to_score(estimator: Any, X: Any) -> np.ndarray:
     """Validate `X`, but not its values: NaN shows in the results, which are far smaller."""
     check_is_fitted(estimator, "classes_")
+    # Converting a plain array would change nothing, and takes as long as 10,000 pixels do.
+    plain = type(X) is np.ndarray and X.ndim == 2 and X.size > 0 and X.dtype.kind in "iuf"
     with as_input_errors():
-        return validate_data(estimator, X, reset=False, ensure_all_finite=False)
+        return validate_data(
+            estimator, X, reset=False, skip_check_array=plain, ensure_all_finite=False
+        )
