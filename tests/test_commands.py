@@ -107,7 +107,8 @@ def test_auto_is_the_default_and_the_librarys(files, run):
     assert summary["method"] == {"name": "auto", **model.picked_}
     run("apply", "m", "scene.tif", "--out", "map.tif", "--confidence", "sure.tif")
     assert_array_equal(band(), model.predict(files[0]))
-    assert_allclose(band("sure.tif"), model.predict_proba(files[0]).max(axis=2), atol=0.002)
+    top = model.predict_proba(files[0]).max(axis=2)
+    assert_allclose(band("sure.tif"), load_model("m").calibration(top), atol=0.002)
 
 
 def test_the_scores_are_scikit_learns_and_the_map_has_the_scenes_grid(files, run):

@@ -70,11 +70,17 @@ def test_classify_writes_a_map_for_each_scene(truth, capsys):
 
 
 def test_scenes_that_overlap_do_not_flatter_the_estimate(truth):
-    cube = np.random.default_rng(0).normal(size=(32, 96, 24))
-    scenes = [write_tiff(f"{name}.tif", cube) for name in "xy"]
-    assert hp.classify(scenes, "train.gpkg", method="da").accuracy.pixels <= len(
-        hp.read_labels("train.gpkg", scenes[0])
-    )
+    rng = np.random.default_rng(0)
+    cube, classes = rng.normal(size=(120, 225, 4)), rng.integers(1, 4, (120, 225))
+    write_points("sparse.gpkg", classes, *np.mgrid[5:120:15, 5:225:15].reshape(2, -1))
+    scenes = [
+        write_tiff(
+            f"{left}.tif", cube[:, left:][:, :120], transform=GRID @ Affine.translation(left, 0)
+        )
+        for left in (0, 105)
+    ]
+    summary = hp.classify(scenes, "sparse.gpkg", method="da").summary
+    assert (summary["training"]["pixels"], summary["accuracy"]["pixels"]) == (128, 120)
 
 
 @pytest.mark.parametrize(
@@ -100,7 +106,8 @@ def test_the_potsdam_tiles_share_one_survey():
     tiles = sorted(folder.glob("*[0-9].tif"))
     results = hp.classify(tiles, folder / "landcover_potsdam_point.gpkg", class_field="level_1")
     assert [result.map.shape for result in results] == [(32, 32)] * 18
-    assert results.summary["map"]["classified"] > 0.95 * 18 * 1024
+    assert results.summary["training"]["pixels"] == 57
+    assert results.accuracy.low > 0.5
 
 
 def test_a_turned_map_and_one_in_another_crs_land_in_their_places(truth):

@@ -147,6 +147,8 @@ def classify(
         result.summary.update(trained.facts, notes=result.summary["notes"] + trained.notes)
         for entry, count in zip(result.summary["classes"], trained.counts, strict=True):
             entry["training_pixels"] = count
+        if not (training or job.test):  # The estimate says nothing of a scene with no label.
+            result.summary["accuracy"] = None
         if job.test:
             result.summary["accuracy"]["also_training"] = shared[place]
     whole = Results(results, tests) if several else results[0]

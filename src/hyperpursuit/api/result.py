@@ -270,9 +270,10 @@ class Results(list[Result]):
     def __init__(self, results: Sequence[Result], tests: Sequence[Labels | None]) -> None:
         super().__init__(results)
         self.model, each = results[0].model, [result.summary for result in results]
+        trained = next(s for s in each if "corrected" not in s)
         shared = ("bands_used", "dropped_bands", "method", "training", "accuracy", "no_estimate")
         self.summary = summary = Summary(
-            {key: each[0][key] for key in shared if key in each[0]},
+            {key: trained[key] for key in shared if key in trained},
             words=map_text,
             scenes=each,
             classes=[
@@ -281,6 +282,8 @@ class Results(list[Result]):
             map={key: sum(s["map"][key] for s in each) for key in each[0]["map"]},
             notes=[f"{s['scene']['path']}: {note}" for s in each for note in s["notes"]],
         )
+        if summary["accuracy"] and not any(tests) and any("corrected" in s for s in each):
+            summary["notes"].append("The estimate covers only the scenes that hold labels")
         if scored := [(r, test) for r, test in zip(results, tests, strict=True) if test]:
             truth = np.concatenate([test.numbers for _, test in scored])
             decisions = np.concatenate([result._mapped.at_labels for result, _ in scored])

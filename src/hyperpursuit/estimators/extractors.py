@@ -11,6 +11,7 @@ from sklearn.utils import Tags, check_random_state
 from hyperpursuit.core.chain import fit_extractor, fit_pursuit, kept_components, pooled_shrinkage
 from hyperpursuit.core.presets import Chain
 from hyperpursuit.core.statistics import ClassStatistics, class_statistics
+from hyperpursuit.errors import InputError
 from hyperpursuit.estimators.covariance import regulariser_of
 from hyperpursuit.estimators.validation import (
     as_input_errors,
@@ -86,6 +87,11 @@ class EigenProjection(LinearProjection):
         options: dict[str, Any] = {"priors": self.priors, "completion": self.completion}
         chain = replace(chain, extractor=self._extractor, random_state=rng, **options)
         found = fit_extractor(chain, statistics)
+        if self.completion is None and (self.n_components or 0) > found.rank:
+            raise InputError(
+                f"The method finds {found.rank} informative feature(s), not {self.n_components}. "
+                'Ask for fewer, or pass `completion="random"` to add arbitrary directions.'
+            )
         self.components_ = kept_components(chain, found)
         self.eigenvalues_, self.rank_ = found.eigenvalues, found.rank
 

@@ -110,7 +110,7 @@ def _exports() -> dict[str, str]:
         f"hyperpursuit.{alias.name}": f"hyperpursuit.{node.module}"
         for stub in _PACKAGE.glob("__init__.pyi")
         for node in _parsed(stub).body
-        if isinstance(node, ast.ImportFrom)
+        if isinstance(node, ast.ImportFrom) and node.module
         for alias in node.names
     }
 
