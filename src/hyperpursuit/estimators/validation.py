@@ -66,9 +66,17 @@ def as_input_errors() -> Iterator[None]:
         raise InputError(str(error)) from error
 
 
+def _is_plain(array: Any, ndim: int, kinds: str) -> bool:
+    """Converting such an array would change nothing, and take as long as 10,000 pixels do."""
+    ordinary = type(array) is np.ndarray and array.ndim == ndim
+    return ordinary and array.size > 0 and array.dtype.kind in kinds
+
+
 def training_data(estimator: Any, X: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:
+    plain = _is_plain(X, 2, "iuf") and _is_plain(y, 1, "iu") and len(X) == len(y)
+    plain = plain and bool(np.isfinite(X).all())
     with as_input_errors():
-        pixels, labels = validate_data(estimator, X, y)
+        pixels, labels = validate_data(estimator, X, y, skip_check_array=plain)
         if labels.dtype.kind not in "iu":
             check_classification_targets(labels)
     return pixels, labels
@@ -77,8 +85,7 @@ def training_data(estimator: Any, X: Any, y: Any) -> tuple[np.ndarray, np.ndarra
 def pixels_to_score(estimator: Any, X: Any) -> np.ndarray:
     """Validate `X`, but not its values: NaN shows in the results, which are far smaller."""
     check_is_fitted(estimator, "classes_")
-    # Converting a plain array would change nothing, and takes as long as 10,000 pixels do.
-    plain = type(X) is np.ndarray and X.ndim == 2 and X.size > 0 and X.dtype.kind in "iuf"
+    plain = _is_plain(X, 2, "iuf")
     with as_input_errors():
         return validate_data(
             estimator, X, reset=False, skip_check_array=plain, ensure_all_finite=False
