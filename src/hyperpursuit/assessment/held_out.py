@@ -13,7 +13,7 @@ from hyperpursuit.core.labels import Labels, evenly, patches_of
 from hyperpursuit.core.model import Refit
 from hyperpursuit.core.scene import Progress, Scene, silently
 from hyperpursuit.errors import SingularCovarianceError
-from hyperpursuit.kernels.threads import ordered_map
+from hyperpursuit.kernels.threads import one_blas_thread, ordered_map
 
 # All the folds together map at most this many pixels, of this many bytes.
 _MOST_PIXELS, _MOST_BYTES = 200_000, 2**27
@@ -76,7 +76,8 @@ class Validator:
         # A chain's refit holds a few copies of every class's covariance.
         held = 32 * len(classes) * len(self._training.bands) ** 2 + self._training.spectra.nbytes
         results = ordered_map(partial(self._predict, blocks=blocks), folds, _MOST_BYTES // held)
-        found = list(progress(results, len(folds), "Validating"))
+        with one_blas_thread():  # Taken here, so that no worker sets or lifts the limit.
+            found = list(progress(results, len(folds), "Validating"))
         return Predictions(*map(np.concatenate, zip(_NONE, *found, strict=True)))
 
     def _predict(self, fold: Fold, blocks: np.ndarray) -> Predictions:
