@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import threading
 
 import numpy as np
 import pytest
@@ -203,12 +204,21 @@ for X in (rng.normal(size=(count, 22)) for count in (1, 31, 33, 1001)):
     assert outputs[0] == outputs[1]
 
 
-def test_fits_that_overlap_give_blas_its_threads_back():
+def test_fits_that_overlap_in_threads_give_blas_its_threads_back():
+    def hold(holding, ends):
+        with parallel.one_blas_thread():
+            holding.set()
+            ends.wait()
+
     with threadpool_limits(2):
-        first, second = parallel.one_blas_thread(), parallel.one_blas_thread()
-        first.__enter__(), second.__enter__(), first.__exit__(None, None, None)
-        assert blas_threads() == {1}
-        second.__exit__(None, None, None)
+        events = [(threading.Event(), threading.Event()) for _ in range(2)]
+        threads = [threading.Thread(target=hold, args=pair) for pair in events]
+        with parallel.one_blas_thread():
+            for thread, (holding, _) in zip(threads, events, strict=True):
+                thread.start(), holding.wait()
+            assert blas_threads() == {1}
+        for thread, (_, ends) in zip(threads, events, strict=True):
+            ends.set(), thread.join()
         assert blas_threads() == {2}
 
 

@@ -76,7 +76,7 @@ class Validator:
         # A chain's refit holds a few copies of every class's covariance.
         held = 32 * len(classes) * len(self._training.bands) ** 2 + self._training.spectra.nbytes
         results = ordered_map(partial(self._predict, blocks=blocks), folds, _MOST_BYTES // held)
-        with one_blas_thread():  # Taken here, so that no worker sets or lifts the limit.
+        with one_blas_thread():  # The workers cannot take this limit themselves.
             found = list(progress(results, len(folds), "Validating"))
         return Predictions(*map(np.concatenate, zip(_NONE, *found, strict=True)))
 

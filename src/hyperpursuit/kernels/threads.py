@@ -62,7 +62,11 @@ def for_row_ranges(work: Callable[[int, int], object], n_rows: int, cost_per_row
 def one_blas_thread() -> Iterator[None]:
     """Hold BLAS to one thread: on small matrices, NumPy's and SciPy's pools slow each other."""
     global _holders
-    # The limit is the whole process's, so of fits that overlap, the last to end must lift it.
+    # The limit is the whole process's, and threadpoolctl lets only the thread that set it lift it.
+    # Fits in other threads can end in any order, so they leave it alone.
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
     with _holding:
         if not _holders:
             _limits_before[:] = _blas_limits()
