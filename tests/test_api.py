@@ -253,7 +253,8 @@ def test_echos_estimate_scores_its_decisions():
     cube = 9 * np.eye(4)[truth] + np.random.default_rng(0).normal(size=(60, 60, 4))
     labels = np.zeros_like(truth)
     labels[3::5, 3::5] = truth[3::5, 3::5]
-    assert hp.classify(cube, labels, method="ml", echo=True).accuracy.overall > 0.97
+    accuracy = hp.classify(cube, labels, method="ml", echo=True).accuracy
+    assert min(accuracy.overall, accuracy.average) > 0.97
 
 
 @pytest.mark.parametrize("options", [{}, {"method": "da"}, {"method": "da", "echo": True}])

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from hyperpursuit.core.damage import is_damaged
+from hyperpursuit.core.damage import is_damaged, mended
 from hyperpursuit.core.labels import gather_training, labels_at
 from hyperpursuit.core.legend import legend_of
 from hyperpursuit.errors import InputError
@@ -15,7 +15,6 @@ from hyperpursuit.io.formats import open_scene
 from hyperpursuit.io.geotiff import GeoTiff, class_map
 from hyperpursuit.io.indian_pines import read_scene
 from hyperpursuit.io.labels import read_labels
-from hyperpursuit.repair import repair
 from hyperpursuit.splits import ClassPlan, LabelledCube, field_split
 from hyperpursuit.studies.jimenez.draws import Draws
 
@@ -34,7 +33,9 @@ def listed_scene(
     distributed = read_scene(files)
     if original is None:
         return {
-            "scene": repair(distributed) if repaired else distributed,
+            "scene": distributed._replace(cube=mended(distributed.cube))
+            if repaired and is_damaged(distributed.cube)
+            else distributed,
             "distributed": distributed,
         }
     scene = read_scene({**files, "cube": {"path": str(Path(original).expanduser())}})

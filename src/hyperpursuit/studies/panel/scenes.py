@@ -8,7 +8,6 @@ import rasterio
 from scipy.io import loadmat
 
 from hyperpursuit.io.indian_pines import load_indian_pines
-from hyperpursuit.repair import repair
 from hyperpursuit.splits import LabelledCube
 
 # A smaller class cannot spare training patches and their buffers, and still be tested.
@@ -24,7 +23,7 @@ def load_scene(name: str, folder: Path) -> LabelledCube:
 
 
 def _indian_pines(_folder: Path) -> tuple[np.ndarray, np.ndarray]:
-    scene = repair(load_indian_pines())
+    scene = load_indian_pines()
     return scene.cube, scene.labels
 
 
