@@ -45,7 +45,7 @@ def _student_t(statistics: ClassStatistics, chain: Chain) -> ClassScores:
     return replace(scores, whiteners=scores.whiteners / np.sqrt(scale), form=student_t(n, degrees))
 
 
-CLASSIFIERS = {"gaussian": _by_moments, "elliptical": _by_moments, "student-t": _student_t}
+CLASSIFIERS = {"moments": _by_moments, "student-t": _student_t}
 
 
 def _own_distances(groups: list[np.ndarray], scores: ClassScores) -> list[np.ndarray]:

@@ -109,10 +109,6 @@ class Model:
         """The function from pixels, in all the scene's bands, to features."""
         return Projector(self.components, self.bands, self.centre)
 
-    def features_of(self, spectra: np.ndarray) -> np.ndarray:
-        """Return the features of spectra that hold only `bands`."""
-        return Projector(self.components, centre=self.centre)(spectra)
-
     def posteriors(self, features: np.ndarray) -> np.ndarray:
         """Return each pixel's own posteriors, of shape (pixels, classes)."""
         with np.errstate(invalid="ignore"):  # No-data pixels, which the caller fills in.

@@ -21,7 +21,7 @@ class Chain:
     standardise: bool = False
     pursuit: bool = False
     extractor: str | None = None  # "da", "db" or "nwfe"
-    classifier: str = "gaussian"  # A key of core.classifiers.CLASSIFIERS.
+    classifier: str = "moments"  # A key of core.classifiers.CLASSIFIERS.
     echo: "EchoStep | None" = None
 
     # How many features the last stage keeps. With None, each stage finds its own number, which

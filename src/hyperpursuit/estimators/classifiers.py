@@ -199,7 +199,7 @@ class EllipticalClassifier(_LikelihoodClassifier):
 
     def _fit(self, chain: Chain, statistics: ClassStatistics) -> None:
         given = self.form if isinstance(self.form, Form) else None
-        chain = replace(chain, classifier="elliptical" if given else "student-t", form=given)
+        chain = replace(chain, classifier="moments" if given else "student-t", form=given)
         self.scores_ = scores = fit_classifier(chain, statistics)
         form, n = scores.form, len(scores.bands)
         if isinstance(form, PearsonVII) and form.m <= n / 2 + 1:

@@ -5,7 +5,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from functools import cache
 from typing import TypeVar
 
@@ -17,7 +17,7 @@ Result = TypeVar("Result")
 # Multiply-adds that take about as long as starting a thread.
 _WORTH_A_THREAD = 10**7
 _worker = threading.local()
-_holding, _limit, _holders = threading.Lock(), ExitStack(), 0
+# While we hold BLAS to one thread: its limits before that.
 _limits_before: list[int] = []
 
 
@@ -25,8 +25,7 @@ def thread_count() -> int:
     """Follow the limits that Snakemake, joblib, threadpoolctl and the environment set."""
     if getattr(_worker, "busy", False):
         return 1
-    with _holding:  # Our own hold on BLAS is no reason to leave cores idle.
-        limits = [*_limits_before] if _holders else _blas_limits()
+    limits = [*_limits_before] or _blas_limits()  # Our own hold is no reason to leave cores idle.
     names = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS")
     limits += [int(os.environ[name]) for name in names if os.environ.get(name, "").isdigit()]
     return max(1, min(limits or [os.cpu_count() or 1]))
@@ -61,24 +60,17 @@ def for_row_ranges(work: Callable[[int, int], object], n_rows: int, cost_per_row
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
     """Hold BLAS to one thread: on small matrices, NumPy's and SciPy's pools slow each other."""
-    global _holders
     # The limit is the whole process's, and threadpoolctl lets only the thread that set it lift it.
     # Fits in other threads can end in any order, so they leave it alone.
-    if threading.current_thread() is not threading.main_thread():
+    if _limits_before or threading.current_thread() is not threading.main_thread():
         yield
         return
-    with _holding:
-        if not _holders:
-            _limits_before[:] = _blas_limits()
-            _limit.enter_context(_blas().limit(limits=1))
-        _holders += 1
+    _limits_before[:] = _blas_limits()
     try:
-        yield
+        with _blas().limit(limits=1):
+            yield
     finally:
-        with _holding:
-            _holders -= 1
-            if not _holders:
-                _limit.close()
+        _limits_before.clear()
 
 
 def _blas_limits() -> list[int]:
