@@ -1,6 +1,7 @@
 """The accuracy estimate, its folds, and the calibration of the confidence."""
 
 import pickle
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -15,7 +16,7 @@ from hyperpursuit.assessment.spacing import Ground, match_spacing
 from hyperpursuit.core import labels as label_records
 from hyperpursuit.core.folds import spatial_blocks
 from hyperpursuit.core.labels import gather_training, labels_at, patches_of
-from hyperpursuit.core.mapping import map_strips
+from hyperpursuit.core.mapping import class_numbers, map_strips
 from hyperpursuit.core.scene import Scene
 from hyperpursuit.methods import Fitter
 from hyperpursuit.studies.fieldwork.estimates import calibration_error
@@ -128,14 +129,51 @@ def test_a_class_that_a_chain_cannot_spare_stays_whole():
     assert "needs all the labels" in hp.classify(cube, least, method="ml").summary["no_estimate"]
 
 
-def test_the_interval_is_jeffreys_over_blocks_of_equal_weight():
-    blocks = np.arange(20).repeat(9)
-    found = held_out.Predictions(0 * blocks, blocks, 1 * (blocks < 4), np.ones(180))
-    weights = estimate._in_blocks(np.ones(180), blocks)
-    expected = stats.beta(16.5, 4.5).ppf([0.025, 0.45, 0.975])
+@pytest.mark.parametrize("count", [5, 200])
+def test_the_interval_is_jeffreys_and_a_wide_one_lowers_the_estimate(count):
+    blocks = np.arange(count).repeat(9)
+    right = blocks >= count // 5
+    found = held_out.Predictions(0 * blocks, blocks, 1 * ~right, np.ones(len(blocks)))
+    weights = estimate._in_blocks(np.ones(len(blocks)), blocks)
+    law = stats.beta(0.8 * count + 0.5, 0.2 * count + 0.5)
     assert_allclose(
-        estimate._quantiles(found, 1 * (blocks >= 4), weights, estimate._CHAIN), expected
+        estimate._quantiles(found, 1 * right, weights, estimate._CHAIN, 1.0),
+        [law.ppf(0.025), law.ppf(0.1) + 0.1 if count == 5 else law.median(), law.ppf(0.975)],
     )
+
+
+def test_labels_that_are_harder_than_the_ground_do_not_lower_the_estimate():
+    blocks = np.arange(1000)
+    right = blocks % 5 < 3
+    found = held_out.Predictions(0 * blocks, blocks, 1 * ~right, np.full(1000, 0.6))
+    figure = estimate._quantiles(found, 1 * right, np.ones(1000), estimate._AUTO, 0.95)[1]
+    assert figure == pytest.approx(0.95, abs=0.001)
+
+
+def test_the_shares_of_the_ground_are_recovered_from_those_of_the_map():
+    confusion = np.array([[900, 100, 0], [400, 600, 0], [300, 0, 700]])
+    truth, decisions = np.divmod(np.arange(9).repeat(confusion.ravel()), 3)
+    found = held_out.Predictions(truth, np.arange(3000), decisions, np.ones(3000))
+    shares = np.array([0.2, 0.5, 0.3])
+    assert_allclose(estimate._true_shares(found, shares @ confusion / 1000), shares, atol=0.005)
+
+
+@pytest.mark.parametrize("swallowed", [[1], [1, 2]])
+def test_a_class_that_swallows_others_does_not_flatter_the_map(swallowed):
+    cube, truth, fields = farm(noise=0.3, across=18)
+    scene = Scene(cube)
+    training, _ = gather_training(scene, labels_of(visits(truth, fields, [30] * 3, points=1)))
+    refit = Fitter("ml").prepared(scene, training)
+
+    def spoilt(kept):
+        (scores,) = (model := refit(kept)).mixture
+        means = scores.means + 1000 * np.isin(np.arange(3), swallowed)[:, None]
+        return replace(model, mixture=(replace(scores, means=means),))
+
+    right = np.mean(class_numbers(spoilt(None), scene) == truth)
+    assert right == pytest.approx(1 - len(swallowed) / 3)
+    found = estimate.validate(scene, training, spoilt).summary["accuracy"]
+    assert found["overall"] == pytest.approx(right, abs=0.1)
 
 
 @pytest.mark.parametrize(("wrong", "mended"), [(3, 0), (1, 1 - (2 / 3) ** (2 / 3))])

@@ -17,8 +17,13 @@ from hyperpursuit.core.scene import Progress, Scene, silently
 # There is no estimate if the classes but the worst have, on average, this share of their ground
 # beyond the reach of validation; or if under this share of the map is of classes that were scored.
 _MOST_BEYOND, _LEAST_SCORED = 0.22, 0.25
-# The estimate is this quantile of the accuracy's distribution, as too high is worse than too low.
-_LOW, _ESTIMATE, _HIGH = 0.025, 0.45, 0.975
+# Too high is worse than too low. So the estimate is the median of the accuracy's distribution, but
+# at most this much above this quantile.
+_FLATTERY, _UNLUCKY = 0.1, 0.1
+# Up to this many of a class's blocks can be taken for another class by chance.
+_STRAY_BLOCKS = 1.5
+# The posteriors on the ground count as this many blocks, beside those at the held-out labels.
+_GROUND_BLOCKS = 20
 # With no labels to measure it on, the confidence gets this intercept, and this part of its slope.
 _CAUTIOUS = -0.5, 0.4
 
@@ -67,9 +72,10 @@ def validate(
         if shares[spacing.one_place].sum() < 0.5 and trust is _CHAIN:
             return refusal("the method needs all the labels of most classes. Label more of each")
         return refusal(_too_few_places(training, counts == 0, shares))
-    weights = _in_blocks((shares / np.maximum(counts, 1))[found.truth], found.blocks)
+    weights = (_true_shares(found, shares) / np.maximum(counts, 1))[found.truth]
+    weights = _in_blocks(weights, found.blocks)
     credit = _credit(found, weights, training, spacing.blocks)
-    low, overall, high = _quantiles(found, credit, weights, trust)
+    low, overall, high = _quantiles(found, credit, weights, trust, validator.mean_top)
     numbers = np.array(training.legend.numbers)
     accuracy = {
         "kind": "cross-validation",
@@ -83,6 +89,23 @@ def validate(
         "not_held_out": numbers[counts == 0].tolist(),
     }
     return Validation({"accuracy": accuracy}, _calibration(found, credit, weights, trust))
+
+
+def _true_shares(found: Predictions, mapped: np.ndarray) -> np.ndarray:
+    """Return the classes' shares of the ground that would give their shares of the map, by EM.
+
+    A class that swallows others has too much of the map, and its labels are the ones that are right.
+    """
+    n_classes, decided = len(mapped), found.decisions >= 0
+    confusion, parts = np.zeros((n_classes, n_classes)), 1 / np.bincount(found.blocks)[found.blocks]
+    np.add.at(confusion, (found.truth[decided], found.decisions[decided]), parts[decided])
+    own = np.eye(n_classes)
+    confusion = (confusion - _STRAY_BLOCKS * (1 - own)).clip(0) + 1e-9 * own
+    confusion /= confusion.sum(axis=1, keepdims=True)
+    shares = np.ones(n_classes)  # Classes that the map cannot tell apart stay equal.
+    for _ in range(50):
+        shares *= confusion @ (mapped / (shares @ confusion))
+    return shares
 
 
 def _in_blocks(weights: np.ndarray, blocks: np.ndarray) -> np.ndarray:
@@ -105,19 +128,24 @@ def _credit(
 
 
 def _quantiles(
-    found: Predictions, credit: np.ndarray, weights: np.ndarray, trust: Trust
+    found: Predictions, credit: np.ndarray, weights: np.ndarray, trust: Trust, on_ground: float
 ) -> list[float]:
     """Return the interval's ends and the estimate, from Jeffreys's beta distribution.
 
-    Whether a few labels are right is noisy, and their posteriors steady the mean. They do not
-    narrow the interval.
+    Whether a few labels are right is noisy. So the mean starts from the mean top posterior, and
+    moves by as much as that proves wrong at the labels. The posteriors do not narrow the interval.
     """
-    size, right = weights.sum(), weights @ credit
-    expected = weights @ np.where(found.decisions >= 0, found.tops, 0) / size
-    mean = (right + trust.blocks * expected) / (size + trust.blocks)
+    size = weights.sum()
+    mean = weights @ credit / size
+    if trust.blocks:
+        at_labels = weights @ np.where(found.decisions >= 0, found.tops, 0) / size
+        blend = (size * at_labels + _GROUND_BLOCKS * on_ground) / (size + _GROUND_BLOCKS)
+        # Labels that are harder than the ground, as those of `suggest` are, do not stand for it.
+        start = max(blend, on_ground)
+        mean = np.clip(start + (mean - at_labels) * size / (size + trust.blocks), 0, 1)
     shape = mean * size + 0.5, (1 - mean) * size + 0.5
-    low, estimate, high = special.betaincinv(*shape, [_LOW, _ESTIMATE, _HIGH]).tolist()
-    return [low, estimate, 1.0 if credit.min() == 1 else high]
+    low, unlucky, median, high = special.betaincinv(*shape, [0.025, _UNLUCKY, 0.5, 0.975]).tolist()
+    return [low, min(median, unlucky + _FLATTERY), 1.0 if credit.min() == 1 else high]
 
 
 def _calibration(

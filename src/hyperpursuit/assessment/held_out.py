@@ -39,7 +39,8 @@ _NONE = Predictions(*np.empty((4, 0), int))
 class Validator:
     """Reads the scene once, and holds as little of it as the folds need, whatever its size.
 
-    `shares` are the classes' shares of the map, and `ground` a sample of where they lie.
+    `shares` are the classes' shares of the map, `ground` a sample of where they lie, and `mean_top`
+    the mean of the top posterior there.
     """
 
     def __init__(self, scene: Scene, training: Labels, refit: Refit) -> None:
@@ -60,7 +61,9 @@ class Validator:
             ground = Chips(scene, spread, _GROUND_SIDE)
             read_chips(scene, training.bands, self._chips, ground)
         model = refit(None)
-        decisions = ground.mapped(model, training, np.arange(len(ground.corners)))[0].astype(int)
+        decisions, tops = ground.mapped(model, training, np.arange(len(ground.corners)))
+        decisions = decisions.astype(int)
+        self.mean_top = float(tops[decisions >= 0].sum() / max(np.sum(decisions >= 0), 1))
         counts = np.bincount(decisions[decisions >= 0], minlength=model.n_classes) + 1
         self.shares = counts / counts.sum()
         classified = np.argwhere(decisions >= 0)
