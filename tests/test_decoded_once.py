@@ -47,6 +47,7 @@ WRITERS = {
 def test_threads_read_any_windows_and_each_value_is_decoded_once(kind, tmp_path, monkeypatch):
     monkeypatch.setattr(decoded_once, "_UNIT_VALUES", 2000)
     monkeypatch.setattr(decoded_once, "_CELL_WIDTH", 20)
+    monkeypatch.setattr(decoded_once, "_STORE_BYTES", 5000)
     monkeypatch.setattr(gdal, "_CACHE_BYTES", 3000)
     monkeypatch.setattr(axes, "_TURN_VALUES", 3000)
     scene = pickle.loads(pickle.dumps(hp.open_scene(WRITERS[kind](tmp_path))))

@@ -6,9 +6,10 @@ from math import isqrt
 import numpy as np
 
 from hyperpursuit.core.labels import Labels
-from hyperpursuit.core.mapping import map_strips
+from hyperpursuit.core.mapping import map_strips, thread_limit
 from hyperpursuit.core.model import Model
 from hyperpursuit.core.scene import Scene, Window
+from hyperpursuit.kernels.threads import ordered_map
 
 
 class Chips:
@@ -17,17 +18,19 @@ class Chips:
     def __init__(self, scene: Scene, centres: np.ndarray, side: int) -> None:
         self.shape = np.minimum(side, scene.shape[:2])
         self.corners = np.clip(centres - self.shape // 2, 0, scene.shape[:2] - self.shape)
-        self._pixels = np.empty((len(centres), *self.shape, scene.shape[2]), scene.dtype)
-        self._hidden = np.zeros(self._pixels.shape[:3], bool)
+        self._hidden = np.zeros((len(centres), *self.shape), bool)
+        self._pixels: np.ndarray | None = None
 
-    def _window(self, chip: int) -> Window:
+    def window(self, chip: int) -> Window:
         (top, left), (height, width) = self.corners[chip].tolist(), self.shape.tolist()
         return Window(top, top + height, left, left + width)
 
     def take(self, scene: Scene, part: Window, stored: np.ndarray, bands: np.ndarray) -> None:
         """Copy what the chips need from the `stored` values of a part of the scene."""
+        if self._pixels is None:
+            self._pixels = _laid_out_as(stored, self._hidden.shape)
         for chip in self.touching(part):
-            own = self._window(chip)
+            own = self.window(chip)
             shared = own.grown(0, part)
             values = self._pixels[chip, *shared.slices(own)] = stored[shared.slices(part)]
             hidden = self._hidden[chip, *shared.slices(own)]
@@ -50,15 +53,18 @@ class Chips:
         across, (height, width) = isqrt(len(chosen)), self.shape
         down = -(-len(chosen) // across)
         cells = down, height + 1, across, width + 1
-        pixels = np.zeros((*cells, self._pixels.shape[3]), self._pixels.dtype)
+        assert self._pixels is not None
+        pixels = _laid_out_as(self._pixels, cells)
         hidden, at = np.ones(cells, bool), np.divmod(np.arange(len(chosen)), across)
         inside = at[0], slice(height), at[1], slice(width)
-        pixels[inside], hidden[inside] = self._pixels[chosen], self._hidden[chosen]
+        hidden[inside] = self._hidden[chosen]
+        for chip, i, j in zip(chosen, *at, strict=True):
+            pixels[i, :height, j, :width] = self._pixels[chip]
         hidden = hidden.reshape(down * (height + 1), -1)
         mosaic = Scene(
             pixels.reshape(*hidden.shape, -1), finds_fill=False, hidden=lambda w: hidden[w.slices()]
         )
-        near = [training.within(self._window(chip)) for chip in chosen]
+        near = [training.within(self.window(chip)) for chip in chosen]
         labels = replace(
             near[0],
             shape=hidden.shape,
@@ -81,13 +87,28 @@ class Chips:
         return np.array([plane.reshape(cells)[inside] for plane in np.concatenate(planes, axis=1)])
 
 
+def _laid_out_as(spectra: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
+    """Return zeros (*shape, bands), by band or by pixel as `spectra` are: to transpose is slow."""
+    if spectra.strides[-1] > spectra.itemsize:
+        return np.moveaxis(np.zeros((spectra.shape[-1], *shape), spectra.dtype), 0, -1)
+    return np.zeros((*shape, spectra.shape[-1]), spectra.dtype)
+
+
 def read_chips(scene: Scene, bands: np.ndarray, *sets: Chips) -> None:
     """Fill all the sets, and decode no block of the file twice."""
+    needed = []
     for part in scene.whole.cut(*scene.read_shape):
-        if any(len(chips.touching(part)) for chips in sets):
-            stored = scene.stored(part)
-            for chips in sets:
-                chips.take(scene, part, stored, bands)
+        if windows := [chips.window(chip) for chips in sets for chip in chips.touching(part)]:
+            tops, bottoms, lefts, rights = zip(*windows, strict=True)
+            needed.append(Window(min(tops), max(bottoms), min(lefts), max(rights)).grown(0, part))
+
+    def read(part: Window) -> None:
+        stored = scene.stored(part)
+        for chips in sets:
+            chips.take(scene, part, stored, bands)
+
+    read(needed[0])  # Alone, as this allocates the chips.
+    list(ordered_map(read, needed[1:], thread_limit(scene, 0)))
 
 
 def lattice(scene: Scene, count: int) -> np.ndarray:

@@ -94,7 +94,7 @@ def validate(
 def _true_shares(found: Predictions, mapped: np.ndarray) -> np.ndarray:
     """Return the classes' shares of the ground that would give their shares of the map, by EM.
 
-    A class that swallows others has too much of the map, and its labels are the ones that are right.
+    A class that swallows others has too much of the map, and its own labels are all right.
     """
     n_classes, decided = len(mapped), found.decisions >= 0
     confusion, parts = np.zeros((n_classes, n_classes)), 1 / np.bincount(found.blocks)[found.blocks]

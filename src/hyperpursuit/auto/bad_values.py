@@ -1,5 +1,6 @@
 """Mend the odd saturated or dead value, which would otherwise swamp its pixel's features."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -71,14 +72,19 @@ def fit_bad_values(sample: np.ndarray, training: Labels) -> BadValues:
     clean = sample[_counts(sample, np.arange(sample.shape[1]), limits) == 0]
     if len(clean) < min(len(sample) / 2, 3 * sample.shape[1]) or not np.ptp(clean, axis=0).all():
         clean = np.clip(sample, low, high)
-    return BadValues(limits, clean.mean(axis=0), precision_of(regular_covariance(clean)))
+    return BadValues(limits, clean.mean(axis=0), precision_of(regular_covariance([clean])))
 
 
-def regular_covariance(spectra: np.ndarray) -> np.ndarray:
-    """Return the covariance, with as much more on its diagonal as it needs to have an inverse."""
-    total = np.atleast_2d(np.cov(spectra.T))
+def regular_covariance(parts: Sequence[np.ndarray]) -> np.ndarray:
+    """Return the covariance of all the parts' spectra, with enough on its diagonal to invert it."""
+    count = sum(map(len, parts))
+    mean = sum(part.sum(axis=0) for part in parts) / count
+    total = np.zeros((parts[0].shape[1],) * 2)
+    for rows in (part - mean for part in parts):
+        total += rows.T @ rows
+    total /= count - 1
     variances = np.where(np.diag(total) > 0, np.diag(total), 1)
-    return total + np.diag(variances) * (_FLOOR if len(spectra) > 2 * len(total) else 0.01)
+    return total + np.diag(variances) * (_FLOOR if count > 2 * len(total) else 0.01)
 
 
 def precision_of(covariance: np.ndarray) -> np.ndarray:
@@ -91,4 +97,6 @@ def _counts(pixels: np.ndarray, bands: np.ndarray, limits: np.ndarray) -> np.nda
     compiled = pixels.dtype.char in "bBhHiIlLqQfd"
     widened = np.full((3, pixels.shape[1]), np.nan)
     widened[:, bands] = limits
+    if pixels.dtype.kind in "iu" and pixels.itemsize <= 2:  # Exact in float32, and twice as fast.
+        widened = np.array([np.floor(widened[0]), np.ceil(widened[1]), widened[2]], np.float32)
     return count_suspects(read_only(pixels if compiled else pixels.astype(float)), widened)

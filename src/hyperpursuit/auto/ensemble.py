@@ -101,7 +101,7 @@ class Ensemble:
             target = window.grown(_VERDICT_STEPS, outer)
             kept = paths_to(target, outer, training, Edges(features, self.edge_weights).costs)
             kept = kept.grown(max(FEATURE_STEPS, TEXTURE_REACH), outer)
-            features, outer = features[:, *kept.slices(outer)].copy(), kept
+            features, outer = _cropped(features, kept, outer), kept
         inner, no_data = window.slices(outer), np.isnan(features[0])
         odds, gauges = self.judge(features, training and training.within(outer), novelty)
         planes = posteriors_of(odds[:, *inner] + self.log_priors.astype("f4")[:, None, None])
@@ -205,6 +205,14 @@ class Ensemble:
         near /= total
         tell_smoothed(near, PROPAGATED)
         tell_smoothed(verdict, SMOOTHED)
+
+
+def _cropped(planes: np.ndarray, part: Window, whole: Window) -> np.ndarray:
+    """Crop the planes into their own memory, since fresh pages cost more than the copy."""
+    cropped = np.ndarray((len(planes), *part.shape), planes.dtype, planes)
+    for source, target in zip(planes, cropped, strict=True):
+        target[:] = source[part.slices(whole)]
+    return cropped
 
 
 def _passes(count: int) -> Iterator[slice]:

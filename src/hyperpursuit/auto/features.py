@@ -106,12 +106,12 @@ def fit_features(scene: Scene, training: Labels) -> Features:
     some = training.subset(evenly(training.class_index, count // len(training.counts) + 9))
     step = 1 + sum(patch[..., 0].size for patch in patches) // count // 2 * 2
     thinned = [patch.reshape(-1, patch.shape[2])[::step] for patch in patches]
-    bad_values = fit_bad_values(_finite_rows([*thinned, some.spectra]), some)
+    bad_values = fit_bad_values(_with_data(np.vstack([*thinned, some.spectra])), some)
     for spectra in (*(patch.reshape(-1, patch.shape[2]) for patch in patches), some.spectra):
         bad_values.mend(spectra)
-    sample, centre = _finite_rows([*thinned, some.spectra]), some.spectra.mean(axis=0)
+    sample, centre = _with_data(np.vstack([*thinned, some.spectra])), some.spectra.mean(axis=0)
 
-    total = regular_covariance(_finite_rows([*patches, some.spectra]))
+    total = regular_covariance([*map(_with_data, patches), some.spectra])
     precision = precision_of(total)
     bands, lone = lone_bands(some, precision)
     mnf, variances = mnf_components(patches, total, precision, _MNF_FEATURES)
@@ -137,7 +137,7 @@ def read_features(
     bad_values: BadValues,
 ) -> np.ndarray:
     """Return float32 planes of the linear features of mended pixels, NaN where there is no data."""
-    whole, used = Projector(components, bands, centre), Projector(components, centre=centre)
+    whole, used = (Projector(components, some, centre, np.float32) for some in (bands, None))
 
     def project(pixels: np.ndarray) -> np.ndarray:
         features, (faulty, mended) = whole.in_float32(pixels), bad_values.mended(pixels, bands)
@@ -174,11 +174,12 @@ def mnf_components(
     covariance, and `precision` its inverse.
     """
     # Every other pair of neighbours is plenty.
-    steps = _finite_rows(
-        [step for p in patches for step in (np.diff(p[::2], axis=1), np.diff(p[:, ::2], axis=0))]
-    )
-    local = steps.T @ steps / max(2 * len(steps), 1)
-    local = shrink_to_diagonal(local, 0 if len(steps) > 2 * len(total) else 0.5)
+    local, pairs = np.zeros_like(total), 0
+    for patch in patches:
+        for steps in map(_with_data, (np.diff(patch[::2], axis=1), np.diff(patch[:, ::2], axis=0))):
+            local += steps.T @ steps
+            pairs += len(steps)
+    local = shrink_to_diagonal(local / max(2 * pairs, 1), 0 if pairs > 2 * len(total) else 0.5)
     noise = local + np.diag(_SENSOR_WEIGHT / np.diag(precision))
     leading = [max(len(total) - count, 0), len(total) - 1]
     variances, vectors = linalg.eigh(total, noise, subset_by_index=leading)
@@ -215,8 +216,9 @@ def _fit_polar(
 ) -> Polar:
     scaled = spectra / np.sqrt(np.mean(spectra**2, axis=0) * spectra.shape[1] + 1e-300)
     design = np.column_stack([features[:, n_lone:], np.ones(len(features))])
-    fitted = linalg.lstsq(design, scaled, cond=1e-9)[0]
-    axes = np.linalg.svd(np.linalg.qr(design, mode="r") @ fitted, full_matrices=False)[2]
+    basis, triangle = linalg.qr(design, mode="economic")
+    fitted = linalg.lstsq(triangle, basis.T @ scaled, cond=1e-9)[0]
+    axes = np.linalg.svd(triangle @ fitted, full_matrices=False)[2]
     rebuild = axes @ fitted.T
     polar = Polar(n_lone, np.pad(rebuild, [(0, 0), (n_lone, 0)]), origin, 1.0)
 
@@ -232,7 +234,7 @@ def _median_step(planes: Sequence[np.ndarray], guide: Callable[[np.ndarray], np.
     return float(np.sqrt(np.median(steps))) if len(steps) else 1.0
 
 
-def _finite_rows(parts: Sequence[np.ndarray]) -> np.ndarray:
-    rows = np.concatenate([part.reshape(-1, part.shape[-1]) for part in parts])
+def _with_data(spectra: np.ndarray) -> np.ndarray:
+    rows = spectra.reshape(-1, spectra.shape[-1])
     known = ~np.isnan(rows[:, 0])
     return rows if known.all() else rows[known]

@@ -85,10 +85,9 @@ def look_around(
         planes[:, np.isnan(planes[0])] = 0
         smooth(planes, edges.contrasts, FEATURE_STEPS * spatial)
         smoothed[own] = planes[:, *at].T
-        above = _PSEUDO_LABEL_ABOVE[spatial]
-        rows, columns, nearest = _pseudo_labels(training, own, window, edges.costs, above)
-        some = evenly(training.class_index[nearest], 1 + _MOST_PSEUDO_LABELS // len(groups))
-        return crops, nearest[some], planes[:, rows[some], columns[some]].T
+        above, most = _PSEUDO_LABEL_ABOVE[spatial], 1 + _MOST_PSEUDO_LABELS // len(groups)
+        rows, columns, nearest = _pseudo_labels(training, own, window, edges.costs, above, most)
+        return crops, nearest, planes[:, rows, columns].T
 
     found = ordered_map(look, groups, thread_limit(scene, _GROUP_BYTES))
     crops, sources, pseudo_spectra = zip(*progress(found, len(groups), "Fitting"), strict=True)
@@ -123,20 +122,26 @@ def _plan_crops(
 
 
 def _pseudo_labels(
-    training: Labels, own: np.ndarray, window: Window, costs: np.ndarray, above: float
+    training: Labels, own: np.ndarray, window: Window, costs: np.ndarray, above: float, most: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Return where pixels lie in the fields of the labels `own`, and each one's nearest label."""
-    from scipy.ndimage import distance_transform_edt  # Slow to import.
+    """Return where pixels lie in the fields of the labels `own`, and each one's nearest label.
+
+    A class gets at most `most` of them.
+    """
+    from scipy.spatial import KDTree  # Slow to import.
 
     inside, best = training.within(window), np.full(window.shape, above, np.float32)
-    sources = np.full(window.shape, -1)
+    classes = np.full(window.shape, -1, np.int16)
     for index in np.unique(inside.class_index):
-        near, mine = affinity(inside, index, costs), own[training.class_index[own] == index]
-        owners = np.full(window.shape, -1)
-        owners[training.rows[mine] - window.top, training.columns[mine] - window.left] = mine
-        if len(mine):
-            owners = owners[*distance_transform_edt(owners < 0, None, False, True)]
-        sources, best = np.where(near > best, owners, sources), np.maximum(best, near)
-    sources[inside.rows, inside.columns] = -1
-    rows, columns = np.nonzero(sources >= 0)
-    return rows, columns, sources[rows, columns]
+        near = affinity(inside, index, costs)
+        classes[near > best] = index
+        np.maximum(best, near, out=best)
+    classes[inside.rows, inside.columns] = -1
+    found = np.argwhere(np.isin(classes, training.class_index[own]))
+    found = found[evenly(classes[*found.T], most)]
+    # With the classes as far apart as this, the nearest label is one of the pixel's own class.
+    apart = sum(window.shape)
+    places = training.rows[own] - window.top, training.columns[own] - window.left
+    tree = KDTree(np.column_stack([*places, apart * training.class_index[own].astype(int)]))
+    nearest = tree.query(np.column_stack([found, apart * classes[*found.T].astype(int)]))[1]
+    return found[:, 0], found[:, 1], own[nearest]

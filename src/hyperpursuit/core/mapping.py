@@ -13,10 +13,12 @@ from hyperpursuit.core.model import Model, Posteriors
 from hyperpursuit.core.scene import Progress, Scene, Window, silently
 from hyperpursuit.core.scores import ClassScores
 from hyperpursuit.kernels.constants import NO_DATA, REJECTED
-from hyperpursuit.kernels.threads import ordered_map
+from hyperpursuit.kernels.threads import ordered_map, thread_count
 
 # The bytes that all threads' work in hand may take together, and that one thread's may.
 _MEMORY, _THREAD_MEMORY = 450 * 2**20, 200 * 2**20
+# A tile of fewer rows is not cut for another thread's sake, as its margins would outweigh that.
+_LEAST_SPLIT = 256
 
 
 class Strip(NamedTuple):
@@ -50,8 +52,8 @@ def map_strips(
         height, width = block_rows or scene.read_shape[0], scene.shape[1]
         tiles, held = scene.whole.cut(height, width), 8 * height * width
     else:
-        side = tile_side(model)
-        tiles, held = scene.whole.cut(block_rows or side, side), _THREAD_MEMORY
+        height, width = _even_tile(scene, tile_side(model))
+        tiles, held = scene.whole.cut(block_rows or height, width), _THREAD_MEMORY
     work = partial(_map_window, model, scene, training, confidence, novelty)
     results = progress(ordered_map(work, tiles, thread_limit(scene, held)), len(tiles), "Mapping")
     for top, row in groupby(zip(tiles, results, strict=True), key=lambda pair: pair[0].top):
@@ -94,6 +96,15 @@ def tile_side(model: Model) -> int:
     if model.spatial is None or isinstance(model.spatial, EchoStep):
         return int((_THREAD_MEMORY / (24 * model.n_classes + 100)) ** 0.5)
     return model.spatial.tile_side(model, _THREAD_MEMORY)
+
+
+def _even_tile(scene: Scene, side: int) -> tuple[int, int]:
+    """Return the shape of tiles that are all alike, and that leave no thread idle for long."""
+    (rows, columns, _), threads = scene.shape, min(thread_count(), thread_limit(scene))
+    down, across = -(-rows // side), -(-columns // side)
+    while down * across % threads and down * across < 4 * threads and rows > down * _LEAST_SPLIT:
+        down += 1
+    return -(-rows // down), -(-columns // across)
 
 
 def _map_window(

@@ -85,8 +85,9 @@ def nanometres(centres: np.ndarray | None) -> np.ndarray | None:
 class Pixels(Protocol):
     """Whatever slices like an array of rows × columns × bands, and pickles.
 
-    It may have `block`, the rows and columns that are stored and so decoded together; and
-    `pick(rows, columns)`, if single pixels are cheap to reach.
+    It may have `block`, the rows and columns that are stored and so decoded together;
+    `pick(rows, columns)`, if single pixels are cheap to reach; and `prepare(rows, columns)`, if
+    it helps to know all the pixels that will be picked.
     """
 
     @property
@@ -272,8 +273,8 @@ class Scene:
         sides = [(down, 0), (down, columns - 1), (0, across), (rows - 1, across)]
         at = np.hstack([np.broadcast_arrays(*side) for side in sides])
         values = np.empty((at.shape[1], self.shape[2]), self.dtype)
-        for window, members in grouped(at[0], at[1], *self.read_shape):
-            values[members] = self._pick(window, *at[:, members])
+        for _, members, picked in self._picks(*at):
+            values[members] = picked
         missing = self._declared_missing(values)
         if self.alpha is not None:
             missing = (values[:, [self.alpha]] == 0) | (
@@ -338,19 +339,26 @@ class Scene:
     def spectra(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
         """Return the spectra of some pixels, with NaN for each value that is no data."""
         spectra = np.empty((len(rows), self.shape[2]))
-        for window, members in grouped(rows, columns, *self.read_shape):
+        for window, members, values in self._picks(rows, columns):
             at = rows[members] - window.top, columns[members] - window.left
-            values = self._pick(window, rows[members], columns[members])
             missing, masked = self.missing(values), self.masked(window)
             spectra[members] = values if missing is None else np.where(missing, np.nan, values)
             if masked is not None:
                 spectra[members[masked[at]]] = np.nan
         return spectra
 
-    def _pick(self, window: Window, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-        if pick := getattr(self.pixels, "pick", None):
-            return pick(rows, columns)
-        return self.stored(window)[rows - window.top, columns - window.left]
+    def _picks(
+        self, rows: np.ndarray, columns: np.ndarray
+    ) -> Iterator[tuple[Window, np.ndarray, np.ndarray]]:
+        """Yield, for each group of the pixels, its window, its members and their stored values."""
+        if prepare := getattr(self.pixels, "prepare", None):
+            prepare(rows, columns)
+        for window, members in grouped(rows, columns, *self.read_shape):
+            if pick := getattr(self.pixels, "pick", None):
+                yield window, members, pick(rows[members], columns[members])
+            else:
+                at = rows[members] - window.top, columns[members] - window.left
+                yield window, members, self.stored(window)[at]
 
     def reduced(
         self,

@@ -14,6 +14,7 @@ from hyperpursuit.kernels.compiled import inlined, kernel
 from hyperpursuit.kernels.constants import NO_DATA, REJECTED
 from hyperpursuit.kernels.simd import (
     VECTOR_BYTES,
+    aligned_zeros,
     element,
     filled,
     if_less,
@@ -110,12 +111,8 @@ def _squared_length(panels: Panels, c: int, tiles: np.ndarray, t: int) -> Any:
 
 @njit(inline="always")
 def _new_tiles(panels: Panels) -> np.ndarray:
-    """Return zeroed tiles that start on a cache line."""
-    width, size = panels.weights.shape[2], panels.weights.itemsize
-    lanes = VECTOR_BYTES // size
-    space = np.zeros((_TILES * width + 1) * lanes, panels.weights.dtype)
-    skip = -np.intp(space.ctypes.data) % VECTOR_BYTES // size
-    return space[skip : skip + _TILES * width * lanes].reshape(_TILES, width, lanes)
+    width, lanes = panels.weights.shape[2], VECTOR_BYTES // panels.weights.itemsize
+    return aligned_zeros(_TILES * width * lanes, panels.weights.dtype).reshape(_TILES, width, lanes)
 
 
 @kernel

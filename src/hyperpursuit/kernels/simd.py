@@ -8,6 +8,7 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import binding, ir
 from numba import config, extending, types
 from numba.core import cgutils
@@ -21,6 +22,14 @@ _FEATURES = binding.get_host_cpu_features().flatten() if _FEATURES is None else 
 VECTOR_BYTES = 128 if "+avx512f" in _FEATURES.split(",") else 64
 # Numba supplies an intrinsic's first argument, which its own annotations do not show.
 intrinsic: Any = extending.intrinsic
+
+
+@extending.register_jitable
+def aligned_zeros(count: int, dtype: Any) -> np.ndarray:
+    """Return zeros that start on a cache line."""
+    space = np.zeros(count + VECTOR_BYTES, dtype)
+    skip = -np.intp(space.ctypes.data) % VECTOR_BYTES // space.itemsize
+    return space[skip : skip + count]
 
 
 class Vector(types.Type):
