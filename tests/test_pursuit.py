@@ -103,9 +103,9 @@ def test_the_closest_pairs_do_not_depend_on_units_or_fail_on_a_copied_band():
     X, y = many_classes(20)
     X[y == 17] = X[y == 3] + 0.01
     X = np.column_stack([X, X[:, 0]])
-    pairs = closest_pairs(class_statistics(X, y), 10)
-    assert len(pairs) == 10 and (3, 17) in pairs
-    assert closest_pairs(class_statistics(X * np.geomspace(1e-4, 1e4, 13), y), 10) == pairs
+    pairs = closest_pairs(class_statistics(X, y), 10).tolist()
+    assert len(pairs) == 10 and [3, 17] in pairs
+    assert closest_pairs(class_statistics(X * np.geomspace(1e-4, 1e4, 13), y), 10).tolist() == pairs
 
 
 def test_too_many_classes_are_refused():

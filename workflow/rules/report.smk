@@ -20,16 +20,28 @@ use rule job as claims with:
 use rule job as notebook with:
     input:
         lambda w: CATALOGUE.within(w.paper).tables + CATALOGUE.within(w.paper).pictures,
-        lambda w: rules.example.output if w.paper == "analyst" else "results/claims.csv",
+        "results/claims.csv",
         source=ROOT / "notebooks" / "{paper}.py",
     output:
         ipynb="results/notebooks/{paper}.ipynb",
         html="results/notebooks/{paper}.html",
     log:
         "logs/notebooks/{paper}.log",
+    wildcard_constraints:
+        paper="haralick|jimenez",
     params:
         call=call("report.notebooks.run_notebook"),
         code=lambda w: fingerprint(ROOT / "notebooks" / f"{w.paper}.py"),
+
+
+# This goes first, so that it compiles the kernels of `auto` while another job compiles those of PP.
+use rule notebook as analyst_notebook with:
+    input:
+        rules.example.output,
+        source=ROOT / "notebooks" / "{paper}.py",
+    wildcard_constraints:
+        paper="analyst",
+    priority: 2
 
 
 # Write the report as one self-contained page.

@@ -112,7 +112,7 @@ def set_row(
                     product[e] += weight * row[e]
         for h in range(len(edges) - 1):
             value = 0.0
-            for b in range(edges[h], edges[h + 1]):
+            for b in range(np.uintp(edges[h]), np.uintp(edges[h + 1])):
                 value += product[b] * weights[b]
             state.projected[c, g, h] = state.projected[c, h, g] = value
     _forget_factors(state, g)
@@ -371,9 +371,38 @@ def ascend(
 
 
 @kernel
-def solve_regular(matrix: np.ndarray, vector: np.ndarray) -> bool:
-    """Overwrite `vector` with matrix⁻¹·vector, spoiling `matrix`. False if it is singular."""
+def fisher_vectors(
+    means: np.ndarray, blocks: np.ndarray, pairs: np.ndarray, regular: np.ndarray, out: np.ndarray
+) -> None:
+    """Set each pair's row of `out` to (Σi + Σj)⁻¹(mj − mi), if both classes are `regular`.
+
+    A class whose block proves singular loses that mark.
+    """
+    width = means.shape[1]
+    matrix, gap = np.empty((width, width)), np.empty(width)
+    for c in range(len(regular)):
+        regular[c] = regular[c] and _solve_pair(means, blocks, c, c, matrix, gap)
+    for place in range(len(pairs)):
+        i, j = pairs[place, 0], pairs[place, 1]
+        if (
+            regular[i]
+            and regular[j]
+            and _solve_pair(means, blocks, i, j, matrix, gap)
+            and gap.any()
+        ):
+            for b in range(width):
+                out[place, b] = gap[b]
+
+
+@kernel
+def _solve_pair(
+    means: np.ndarray, blocks: np.ndarray, i: int, j: int, matrix: np.ndarray, vector: np.ndarray
+) -> bool:
+    """Set `vector` to (Σi + Σj)⁻¹(mj − mi), with `matrix` to work in. False if it is singular."""
     for r in range(len(vector)):
+        vector[r] = means[j, r] - means[i, r]
+        for s in range(r + 1):
+            matrix[r, s] = blocks[i, r, s] + blocks[j, r, s]
         if factor_row(matrix, vector, r, SINGULAR_SHARE) == 0:
             return False
     for r in range(len(vector) - 1, -1, -1):

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import linalg
 
 from hyperpursuit.core.statistics import ClassStatistics
-from hyperpursuit.kernels.pursuit import candidate_moments, solve_regular
+from hyperpursuit.kernels.pursuit import candidate_moments, fisher_vectors
 
 CANDIDATE_SETS = ("average", "multispec", "full")
 _RIDGE = 1e-3
@@ -20,9 +20,9 @@ class Candidates(NamedTuple):
     moments: np.ndarray
 
 
-def closest_pairs(statistics: ClassStatistics, most: int) -> list[tuple[int, int]]:
+def closest_pairs(statistics: ClassStatistics, most: int) -> np.ndarray:
     """Return the `most` pairs of classes whose means lie closest in the pooled covariance."""
-    pairs = list(combinations(range(len(statistics.means)), 2))
+    pairs = np.array([*combinations(range(len(statistics.means)), 2)])
     if len(pairs) <= most:
         return pairs
     pooled = statistics.covariances.mean(axis=0)
@@ -31,32 +31,24 @@ def closest_pairs(statistics: ClassStatistics, most: int) -> list[tuple[int, int
     factor = np.linalg.cholesky(pooled + np.diag(ridge))
     centres = linalg.solve_triangular(factor, statistics.means.T, lower=True).T
     gaps = [np.linalg.norm(centres[i] - centres[j]) for i, j in pairs]
-    return [pairs[place] for place in np.sort(np.argsort(gaps, kind="stable")[:most])]
+    return pairs[np.sort(np.argsort(gaps, kind="stable")[:most])]
 
 
 def group_candidates(
-    statistics: ClassStatistics, start: int, stop: int, kind: str, pairs: list[tuple[int, int]]
+    statistics: ClassStatistics, start: int, stop: int, kind: str, pairs: np.ndarray
 ) -> Candidates:
     """Return the candidates of the set `kind` that `pairs` give for bands start … stop − 1."""
-    means = statistics.means[:, start:stop]
-    blocks = statistics.covariances[:, start:stop, start:stop]
+    means = statistics.means[:, start:stop].copy()
+    blocks = statistics.covariances[:, start:stop, start:stop].copy()
     # A maximiser that does not exist stays a copy of the average, which can never win a tie.
     vectors = np.ones((1 + CANDIDATE_SETS.index(kind) * len(pairs), stop - start))
     if kind != "average" and stop - start > 1:
-        regular = [
-            (statistics.regularised or count > len(block))
-            and solve_regular(block.copy(), np.zeros(len(block)))
-            for block, count in zip(blocks, statistics.counts, strict=True)
-        ]
-        for place, (i, j) in enumerate(pairs, start=1):
-            if not (regular[i] and regular[j]):
-                continue
-            gap = means[j] - means[i]
-            if gap.any() and solve_regular(blocks[i] + blocks[j], gap):
-                vectors[place] = gap
-            if kind == "full":
+        regular = (statistics.counts > stop - start) | statistics.regularised
+        fisher_vectors(means, blocks, pairs, regular, vectors[1:])
+        for place, (i, j) in enumerate(pairs if kind == "full" else (), start=1 + len(pairs)):
+            if regular[i] and regular[j]:
                 ratios, axes = linalg.eigh(blocks[i], blocks[j], check_finite=False)
-                vectors[place + len(pairs)] = axes[:, -1 if ratios[0] * ratios[-1] > 1 else 0]
+                vectors[place] = axes[:, -1 if ratios[0] * ratios[-1] > 1 else 0]
     columns = np.ascontiguousarray((vectors / np.sqrt((vectors**2).sum(axis=1, keepdims=True))).T)
     moments = candidate_moments(statistics.means, statistics.covariances, start, columns)
     if kind != "average":

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from hyperpursuit.studies.runner.config import Config
+Config = dict[str, Any]
 
 EXPERIMENTS = (1, 2)
 # Where an experiment has the first split, that is our best reading of the paper; else the second.
