@@ -115,8 +115,8 @@ panel:
 # ---- The accuracy estimate and `suggest`, on the panel's scenes: the target `fieldwork` ----
 
 fieldwork:
-  estimate_seeds: 7
-  curve_seeds: 2
+  estimate_seeds: 20
+  curve_seeds: 5
   random_labels: 320 # The accuracy of this many random labels is the one to reach.
   chosen_labels: 176 # The other curves stop here.
 

@@ -117,8 +117,15 @@ def test_a_class_in_one_place_is_named_and_widens_the_interval():
     cube, truth, fields = farm(noise=0.3)
     result = hp.classify(cube, visits(truth, fields, [8, 8, 1]))
     assert result.accuracy.not_held_out == [3]
-    assert result.accuracy.low < 2 / 3 < 0.9 < result.accuracy.overall
+    # Every held-out label is right, but a third of the ground could be half wrong.
+    assert result.accuracy.low < 2 / 3 < 0.8 < result.accuracy.overall < 1 - 1 / 6 + 0.1
     assert "Class 3: too few places" in str(result)
+
+
+def test_there_is_no_number_if_several_classes_with_most_of_the_ground_go_unscored():
+    cube, truth, fields = farm(noise=0.3)
+    train = visits(truth, fields, [20, 6, 6], points=1)  # `ml` needs 6 pixels for 5 bands.
+    assert hp.classify(cube, train, method="ml").accuracy is None
 
 
 def test_a_class_that_a_chain_cannot_spare_stays_whole():
@@ -129,16 +136,14 @@ def test_a_class_that_a_chain_cannot_spare_stays_whole():
     assert "needs all the labels" in hp.classify(cube, least, method="ml").summary["no_estimate"]
 
 
-@pytest.mark.parametrize("count", [5, 200])
-def test_the_interval_is_jeffreys_and_a_wide_one_lowers_the_estimate(count):
-    blocks = np.arange(count).repeat(9)
-    right = blocks >= count // 5
+def test_the_interval_is_jeffreys_over_blocks_of_equal_weight():
+    blocks = np.arange(20).repeat(9)
+    right = blocks >= 4
     found = held_out.Predictions(0 * blocks, blocks, 1 * ~right, np.ones(len(blocks)))
     weights = estimate._in_blocks(np.ones(len(blocks)), blocks)
-    law = stats.beta(0.8 * count + 0.5, 0.2 * count + 0.5)
     assert_allclose(
         estimate._quantiles(found, 1 * right, weights, estimate._CHAIN, 1.0),
-        [law.ppf(0.025), law.ppf(0.1) + 0.1 if count == 5 else law.median(), law.ppf(0.975)],
+        stats.beta(16.5, 4.5).ppf([0.025, 0.1, 0.5, 0.975]),
     )
 
 
@@ -146,7 +151,7 @@ def test_labels_that_are_harder_than_the_ground_do_not_lower_the_estimate():
     blocks = np.arange(1000)
     right = blocks % 5 < 3
     found = held_out.Predictions(0 * blocks, blocks, 1 * ~right, np.full(1000, 0.6))
-    figure = estimate._quantiles(found, 1 * right, np.ones(1000), estimate._AUTO, 0.95)[1]
+    figure = estimate._quantiles(found, 1 * right, np.ones(1000), estimate._AUTO, 0.95)[2]
     assert figure == pytest.approx(0.95, abs=0.001)
 
 

@@ -548,7 +548,7 @@ fieldwork:
     title: The estimate of auto, scene by scene
     caption: *estimates
     number_format: .3f
-    headings: { scene: Scene, protocol: Labels, truth: Truth, estimated: With a number, bias: Mean error, flattering: Flattering, covered: Interval holds, ece: ECE }
+    headings: { scene: Scene, method: Method, protocol: Labels, truth: Truth, estimated: With a number, bias: Mean error, flattering: Flattering, covered: Interval holds, ece: ECE }
 
 benchmark:
   ratios:

@@ -15,10 +15,11 @@ from hyperpursuit.core.model import Refit
 from hyperpursuit.core.scene import Progress, Scene, silently
 
 # There is no estimate if the classes but the worst have, on average, this share of their ground
-# beyond the reach of validation; or if under this share of the map is of classes that were scored.
-_MOST_BEYOND, _LEAST_SCORED = 0.22, 0.25
+# beyond the reach of validation; or if the classes that were scored have under this share of the
+# map: when one is missing, and when several are.
+_MOST_BEYOND, _LEAST_SCORED = 0.22, (0.25, 0.5)
 # Too high is worse than too low. So the estimate is the median of the accuracy's distribution, but
-# at most this much above this quantile.
+# at most this much above an unlucky case: this quantile, with half of any unscored ground wrong.
 _FLATTERY, _UNLUCKY = 0.1, 0.1
 # Up to this many of a class's blocks can be taken for another class by chance.
 _STRAY_BLOCKS = 1.5
@@ -68,21 +69,21 @@ def validate(
         return refusal(_too_few_places(training, lacking, shares))
     found = validator.predictions(spacing.blocks, ~spacing.one_place, progress)
     counts = np.bincount(found.truth, minlength=len(shares))
-    if (scored := shares[counts > 0].sum()) < _LEAST_SCORED:
+    if (scored := shares[counts > 0].sum()) < _LEAST_SCORED[int(np.sum(counts == 0) > 1)]:
         if shares[spacing.one_place].sum() < 0.5 and trust is _CHAIN:
             return refusal("the method needs all the labels of most classes. Label more of each")
         return refusal(_too_few_places(training, counts == 0, shares))
     weights = (_true_shares(found, shares) / np.maximum(counts, 1))[found.truth]
     weights = _in_blocks(weights, found.blocks)
     credit = _credit(found, weights, training, spacing.blocks)
-    low, overall, high = _quantiles(found, credit, weights, trust, validator.mean_top)
+    low, unlucky, median, high = _quantiles(found, credit, weights, trust, validator.mean_top)
     numbers = np.array(training.legend.numbers)
     accuracy = {
         "kind": "cross-validation",
         "source": f"up to {N_FOLDS} folds of the training pixels, held out as far from the rest "
         "as the map's pixels are",
         **accuracy_of(numbers[found.truth], found.decisions, training.legend),
-        "overall": overall,
+        "overall": float(min(median, unlucky * scored + (1 - scored) / 2 + _FLATTERY)),
         # The ground of a class that was not scored could be all wrong, or all right.
         "low": float(low * scored),
         "high": float(1 - (1 - high) * scored),
@@ -130,7 +131,7 @@ def _credit(
 def _quantiles(
     found: Predictions, credit: np.ndarray, weights: np.ndarray, trust: Trust, on_ground: float
 ) -> list[float]:
-    """Return the interval's ends and the estimate, from Jeffreys's beta distribution.
+    """Return the low end, the unlucky case, the median and the high end of Jeffreys's beta law.
 
     Whether a few labels are right is noisy. So the mean starts from the mean top posterior, and
     moves by as much as that proves wrong at the labels. The posteriors do not narrow the interval.
@@ -144,8 +145,8 @@ def _quantiles(
         start = max(blend, on_ground)
         mean = np.clip(start + (mean - at_labels) * size / (size + trust.blocks), 0, 1)
     shape = mean * size + 0.5, (1 - mean) * size + 0.5
-    low, unlucky, median, high = special.betaincinv(*shape, [0.025, _UNLUCKY, 0.5, 0.975]).tolist()
-    return [low, min(median, unlucky + _FLATTERY), 1.0 if credit.min() == 1 else high]
+    *lower, high = special.betaincinv(*shape, [0.025, _UNLUCKY, 0.5, 0.975]).tolist()
+    return [*lower, 1.0 if credit.min() == 1 else high]
 
 
 def _calibration(

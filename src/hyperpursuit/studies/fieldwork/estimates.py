@@ -11,7 +11,11 @@ from hyperpursuit.errors import SingularCovarianceError
 from hyperpursuit.splits import LabelledCube
 from hyperpursuit.studies.panel.protocols import ONE_VISIT, PATCHES, POINTS, draw_split
 
-_PROTOCOLS, _METHODS, _BINS = (POINTS, PATCHES, ONE_VISIT), ("auto", "da"), 15
+_PROTOCOLS, _BINS = (POINTS, PATCHES, ONE_VISIT), 15
+# The truth is known only on the reference pixels. With a mask, those are all the ground that is
+# mapped, so that the estimate and the truth are of the same ground.
+MASKED = "auto, masked"
+_METHODS = ("auto", MASKED, "da")
 # An estimate flatters a map if it is this much too high.
 _FLATTERY = 0.1
 
@@ -34,13 +38,14 @@ def estimate_draws(scene: LabelledCube, name: str, seeds: Sequence[int]) -> pd.D
 
 
 def _measure(scene: LabelledCube, train: np.ndarray, test: np.ndarray, method: str) -> dict:
-    result, truth = classify(scene.cube, train, method=method), scene.labels.flat[test]
+    mask, method = (scene.labels > 0, "auto") if method == MASKED else (None, method)
+    result, truth = classify(scene.cube, train, method=method, mask=mask), scene.labels.flat[test]
     assert isinstance(result, Result)
     estimate = result.summary["accuracy"] or {}
     found = {key: estimate.get(key, np.nan) for key in ("overall", "low", "high")}
     found["truth"] = np.mean(result.map.flat[test] == truth)
     # A chain's saved model makes the same map again.
-    applied = apply(result, scene.cube) if method == "auto" else result
+    applied = apply(result, scene.cube, mask=mask) if method == "auto" else result
     for key, each in [("ece", result), ("ece_applied", applied)]:
         assert each.confidence is not None
         found[key] = calibration_error(each.confidence.flat[test], each.map.flat[test] == truth)
@@ -79,5 +84,5 @@ def summarise_estimates(draws: Sequence[pd.DataFrame]) -> dict[str, pd.DataFrame
         "estimates": pd.concat(
             [means(runs[runs["method"] == method], "method", "protocol") for method in _METHODS]
         ),
-        "scenes": means(runs[runs["method"] == "auto"], "scene", "protocol"),
+        "scenes": means(runs[runs["method"] != "da"], "scene", "method", "protocol"),
     }

@@ -41,8 +41,10 @@ def estimate_quality(evidence: Evidence) -> str:
 def estimate_by_scene(evidence: Evidence) -> str:
     rows = evidence["fieldwork/scenes"].query("protocol != 'one visit'")
     cells = _shown(100 * rows["truth"], ".1f") + " / " + _shown(100 * rows["bias"], "+.1f")
-    wide = rows.assign(cell=cells).pivot_table("cell", "scene", "protocol", "first", sort=False)
-    wide = wide.rename(columns="auto with {}: truth / mean error".format)
+    titles = rows["method"] + ", " + rows["protocol"]
+    wide = rows.assign(cell=cells, title=titles).pivot_table(
+        "cell", "scene", "title", "first", sort=False
+    )
     return to_markdown(wide.rename_axis("Scene").reset_index())
 
 
