@@ -218,6 +218,6 @@ claims:
 # as band groups and class maps, must match exactly.
 tolerances:
   accuracy: 0.002 # Absolute, for the columns below in tables that count test pixels.
-  accuracy_columns: [accuracy, average, kappa, share, difference, measured, value, low, high]
+  accuracy_columns: [accuracy, average, kappa, ks, share, difference, measured, value, low, high]
   relative: 1.0e-6 # Every other number may differ by this share of itself,
   absolute: 1.0e-9 # plus this.

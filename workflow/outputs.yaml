@@ -308,6 +308,7 @@ scene:
       change with the training size. {study_bands}
   normality:
     title: How nearly normal the classes are
+    counts_pixels: true
     plot: jimenez.side_plots.normality
     caption: >-
       The Kolmogorov–Smirnov distance between the Mahalanobis radii of a class's test pixels and
