@@ -20,7 +20,7 @@ from hyperpursuit.studies.runner.references import (
 )
 
 TABLE = pd.DataFrame(
-    {"seed": [0, 1], "bands": ["4 9", "5 9"], "accuracy": [0.5, 0.6], "ks": [0.1, np.nan]}
+    {"seed": [0, 1], "bands": ["4 9", "5 9"], "accuracy": [0.5, 0.6], "index": [0.1, np.nan]}
 )
 
 
@@ -40,8 +40,8 @@ def tolerances(config):
         ),
         ("accuracy", [np.nan, 0.6], "row 1 (line 2), column accuracy: got nan"),
         ("accuracy", [0.5, "oops"], "row 2 (line 3), column accuracy: got oops"),
-        ("ks", [0.10000001, np.nan], None),
-        ("ks", [0.1001, np.nan], "column ks: got 0.1001, expected 0.1"),
+        ("index", [0.10000001, np.nan], None),
+        ("index", [0.1001, np.nan], "column index: got 0.1001, expected 0.1"),
         ("bands", ["4 9", "6 9"], "got 6 9, expected 5 9"),
         ("seed", [0, 2], "got 2, expected 1"),
         ("extra", [0, 0], "has the columns"),
