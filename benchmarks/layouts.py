@@ -28,10 +28,10 @@ def rows():
     with scratch():
         write_scene("plain.tif", SHAPE)
         np.save("train.npy", spread_labels(SHAPE))
-        plain = _classify("plain.tif", runs=3)
+        plain = _classify("plain.tif")
         yield {"Layout": "Uncompressed", "Seconds": plain.seconds, "Peak MiB": plain.mebibytes}
         for name, path, read in _files():
-            cost, (once,) = _classify(path), best_times(partial(read, path), rounds=1)
+            cost, (once,) = _classify(path), best_times(partial(read, path), rounds=2)
             yield {
                 "Layout": name,
                 "Seconds": cost.seconds,
@@ -41,8 +41,8 @@ def rows():
             }
 
 
-def _classify(path, runs=1):
-    return command("classify", path, "--train", "train.npy", "--out", "map.tif", runs=runs)
+def _classify(path):
+    return command("classify", path, "--train", "train.npy", "--out", "map.tif", runs=3)
 
 
 def _files():

@@ -14,6 +14,7 @@ from hyperpursuit.assessment import estimate, held_out
 from hyperpursuit.assessment.chips import Chips, read_chips
 from hyperpursuit.assessment.spacing import Ground, match_spacing
 from hyperpursuit.core import labels as label_records
+from hyperpursuit.core import mapping
 from hyperpursuit.core.folds import spatial_blocks
 from hyperpursuit.core.labels import gather_training, labels_at, patches_of
 from hyperpursuit.core.mapping import class_numbers, map_strips
@@ -223,6 +224,24 @@ def test_chips_are_mapped_as_if_each_were_a_scene():
         window = scene.whole._make([corner[0], corner[0] + 25, corner[1], corner[1] + 25])
         (alone,) = map_strips(model, Scene(cube[window.slices()]), training.within(window))
         assert_array_equal(found, alone.decisions)
+
+
+@pytest.mark.parametrize("confidence", [False, True])
+def test_a_wide_row_of_tiles_comes_in_pieces_that_make_the_same_map(confidence, monkeypatch):
+    cube, truth, fields = farm(own=1)
+    scene = Scene(cube)
+    training, _ = gather_training(scene, labels_of(visits(truth, fields, [6, 6, 6], points=3)))
+    model = Fitter()(scene, training)
+    (whole,) = map_strips(model, scene, training, confidence=True)
+    monkeypatch.setattr(mapping, "_STRIP_PIXELS", 40 * 90)
+    monkeypatch.setattr(mapping, "tile_side", lambda _: 50)
+    tops, decisions, shades, _ = zip(
+        *map_strips(model, scene, training, confidence=confidence), strict=True
+    )
+    assert tops == (0, 40, 45, 85)
+    assert_array_equal(np.vstack(decisions), whole.decisions)
+    if confidence:
+        assert_array_equal(np.vstack(shades), whole.confidence)
 
 
 def test_a_large_scene_is_read_once_and_mapped_only_in_part(monkeypatch):

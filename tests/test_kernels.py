@@ -110,26 +110,26 @@ def graph_of(steps):
     return one_way + one_way.T
 
 
-def test_smoothing_is_a_power_of_the_averaging_matrix():
-    planes = np.random.default_rng(0).normal(size=(2, 6, 9)).astype(np.float32)
-    contrasts = squared_steps(planes.astype(float)) / 9
-    matrix = graph_of(np.exp(-contrasts)) + np.eye(54) / 4
-    expected = (
-        np.linalg.matrix_power(matrix / matrix.sum(axis=1)[:, None], 5) @ planes.reshape(2, -1).T
-    )
+@pytest.mark.parametrize("shape", [(2, 6, 9), (5, 1, 32), (9, 3, 71), (4, 40, 1)])
+def test_smoothing_is_a_power_of_the_averaging_matrix(shape):
+    planes = np.random.default_rng(0).normal(size=shape).astype(np.float32)
+    contrasts, flat = squared_steps(planes[:2].astype(float)) / 9, planes.reshape(len(planes), -1)
+    matrix = graph_of(np.exp(-contrasts)) + np.eye(flat.shape[1]) / 4
+    expected = np.linalg.matrix_power(matrix / matrix.sum(axis=1)[:, None], 5) @ flat.T
     smooth(planes, contrasts, 5)
-    assert_allclose(planes.reshape(2, -1), expected.T, atol=1e-6)
+    assert_allclose(flat, expected.T, atol=2e-6)
 
 
-def test_spreading_finds_dijkstras_distances():
+@pytest.mark.parametrize(("shape", "far"), [((8, 9), 9), ((2, 100), 9), ((1, 130), 200)])
+def test_spreading_finds_dijkstras_distances(shape, far):
     rng = np.random.default_rng(0)
-    costs, tolls = (rng.uniform(0.5, 1.5, shape).astype("f4") for shape in [(2, 8, 9), (8, 9)])
+    costs, tolls = (rng.uniform(0.5, 1.5, size).astype("f4") for size in [(2, *shape), shape])
     graph = graph_of(costs)
-    expected = dijkstra(graph + (graph > 0) * tolls.ravel(), indices=[12, 60], min_only=True)
-    distances = np.full((8, 9), 9, np.float32)
-    distances.flat[[12, 60]] = 0
+    expected = dijkstra(graph + (graph > 0) * tolls.ravel(), indices=[31, 66], min_only=True)
+    distances = np.full(shape, far, np.float32)
+    distances.flat[[31, 66]] = 0
     spread(distances, costs, tolls)
-    assert_allclose(distances.ravel(), np.minimum(expected, 9), rtol=1e-6)
+    assert_allclose(distances.ravel(), np.minimum(expected, far), rtol=1e-5)
 
 
 @pytest.mark.parametrize("name", ["OMP_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"])

@@ -19,6 +19,8 @@ from hyperpursuit.kernels.threads import ordered_map, thread_count
 _MEMORY, _THREAD_MEMORY = 450 * 2**20, 200 * 2**20
 # A tile of fewer rows is not cut for another thread's sake, as its margins would outweigh that.
 _LEAST_SPLIT = 256
+# Whoever takes a strip makes several copies of it, so a wide row of tiles comes in pieces.
+_STRIP_PIXELS = 2**20
 
 
 class Strip(NamedTuple):
@@ -57,13 +59,15 @@ def map_strips(
     work = partial(_map_window, model, scene, training, confidence, novelty)
     results = progress(ordered_map(work, tiles, thread_limit(scene, held)), len(tiles), "Mapping")
     for top, row in groupby(zip(tiles, results, strict=True), key=lambda pair: pair[0].top):
-        planes = np.concatenate([result for _, result in row], axis=2)
-        decisions = planes[0].astype(np.int16, copy=False)
-        if confidence and model.calibration:
-            planes[1] = model.calibration(planes[1])
-        yield Strip(
-            top, decisions, planes[1] if confidence else None, planes[2] if novelty else None
-        )
+        parts, step = [result for _, result in row], -(-_STRIP_PIXELS // scene.shape[1])
+        for first in range(0, parts[0].shape[1], step):
+            planes = np.concatenate([part[:, first : first + step] for part in parts], axis=2)
+            if confidence and model.calibration:
+                planes[1] = model.calibration(planes[1])
+            yield Strip(
+                top + first, planes[0].astype(np.int16, copy=False),
+                planes[1] if confidence else None, planes[2] if novelty else None,
+            )  # fmt: skip
 
 
 def class_numbers(model: Model, scene: Scene, training: Labels | None = None) -> np.ndarray:
@@ -115,13 +119,15 @@ def _map_window(
     novelty: bool,
     window: Window,
 ) -> np.ndarray:
-    """Return the plane of decisions; then of confidence, if wanted or free; then of novelty."""
+    """Return the plane of decisions; then of confidence and of novelty, as far as wanted."""
     if model.spatial is not None:
         found = posteriors_in(model, scene, training, window, novelty)
         top, decisions = np.minimum(found.planes.max(axis=0), 1), found.planes.argmax(axis=0)
         if found.rejected is not None and not model.assign_all:
             decisions[found.rejected] = REJECTED
         decisions[np.isnan(top)] = NO_DATA
+        if not (confidence or novelty):
+            return decisions[None].astype(np.int16)
         return np.array([decisions, top, *[found.novelty] * novelty], np.float32)
 
     def decide(pixels: np.ndarray) -> np.ndarray:

@@ -17,6 +17,9 @@ from hyperpursuit.kernels.threads import ordered_map, thread_count
 
 # Small blocks are decoded together, up to this many values.
 _UNIT_VALUES = 2**22
+# To start a read takes rasterio a time that grows with the square of the bands. So a unit has this
+# many values for each pair of bands, up to this many bytes.
+_VALUES_A_PAIR, _MOST_UNIT_BYTES = 8, 2**26
 # Wide strips are kept in cells of this width, so that a narrow window touches little of them.
 _CELL_WIDTH = 512
 # The bytes of all the blocks that are being decoded at one time.
@@ -68,8 +71,10 @@ class _Kept:
         self.dtype = source.dtype.newbyteorder("=")
         rows, columns, bands = self.shape
         height, width = np.minimum(source.block, (rows, columns)).tolist()
-        width = min(columns, width * max(1, _UNIT_VALUES // (height * width * bands)))
-        height = min(rows, height * max(1, _UNIT_VALUES // (height * width * bands)))
+        values = min(_VALUES_A_PAIR * bands**2, _MOST_UNIT_BYTES // self.dtype.itemsize)
+        values = max(values, _UNIT_VALUES)
+        width = min(columns, width * max(1, values // (height * width * bands)))
+        height = min(rows, height * max(1, values // (height * width * bands)))
         self._unit = height, width
         self._units = Window(0, rows, 0, columns).cut(height, width)
         self._state = np.full((-(-rows // height), -(-columns // width)), _NEW)
@@ -79,7 +84,7 @@ class _Kept:
         # Reads of this shape are long in each band, and yet small.
         self.block = max(1, min(32, _UNIT_VALUES // (width * bands))), width
         self._pixel_bytes = bands * self.dtype.itemsize
-        self._most_busy = max(1, _MOST_IN_HAND // (prod(source.block) * self._pixel_bytes))
+        self._most_busy = max(1, _MOST_IN_HAND // (prod(self._unit) * self._pixel_bytes))
         self._changed = threading.Condition()
         self._places: dict[tuple[int, int], tuple[Window, _Store, int]] = {}
 
