@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-Config = dict[str, Any]
+Config = dict[str, Any]  # Not that of runner.config, whose jsonschema would slow every job.
 
 EXPERIMENTS = (1, 2)
 # Where an experiment has the first split, that is our best reading of the paper; else the second.
