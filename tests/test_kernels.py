@@ -117,19 +117,22 @@ def test_smoothing_is_a_power_of_the_averaging_matrix(shape):
     matrix = graph_of(np.exp(-contrasts)) + np.eye(flat.shape[1]) / 4
     expected = np.linalg.matrix_power(matrix / matrix.sum(axis=1)[:, None], 5) @ flat.T
     smooth(planes, contrasts, 5)
-    assert_allclose(flat, expected.T, atol=2e-6)
+    assert_allclose(flat, expected.T, atol=1e-6)
 
 
-@pytest.mark.parametrize(("shape", "far"), [((8, 9), 9), ((2, 100), 9), ((1, 130), 200)])
-def test_spreading_finds_dijkstras_distances(shape, far):
+@pytest.mark.parametrize(
+    ("shape", "sources", "far"),
+    [((8, 9), [12, 60], 9), ((2, 100), [31, 66], 9), ((1, 130), [31, 66], 200)],
+)
+def test_spreading_finds_dijkstras_distances(shape, sources, far):
     rng = np.random.default_rng(0)
     costs, tolls = (rng.uniform(0.5, 1.5, size).astype("f4") for size in [(2, *shape), shape])
     graph = graph_of(costs)
-    expected = dijkstra(graph + (graph > 0) * tolls.ravel(), indices=[31, 66], min_only=True)
+    expected = dijkstra(graph + (graph > 0) * tolls.ravel(), indices=sources, min_only=True)
     distances = np.full(shape, far, np.float32)
-    distances.flat[[31, 66]] = 0
+    distances.flat[sources] = 0
     spread(distances, costs, tolls)
-    assert_allclose(distances.ravel(), np.minimum(expected, far), rtol=1e-5)
+    assert_allclose(distances.ravel(), np.minimum(expected, far), rtol=1e-6)
 
 
 @pytest.mark.parametrize("name", ["OMP_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"])

@@ -63,7 +63,7 @@ class Ellipsoids:
 def posteriors_of(scores: np.ndarray) -> np.ndarray:
     """In place, take the softmax down the first axis. No result is a slow subnormal number."""
     scores -= scores.max(axis=0)
-    np.exp(np.clip(scores, -30, 0, out=scores), out=scores)
+    np.exp(np.clip(scores, -30, 0, out=scores), out=scores)  # Faster than np.maximum.
     scores /= sum(scores)  # Unlike NumPy's sum, this adds in one order whatever the shape.
     return scores
 

@@ -14,8 +14,8 @@ from hyperpursuit.studies.panel.protocols import ONE_VISIT, PATCHES, POINTS, dra
 _PROTOCOLS, _BINS = (POINTS, PATCHES, ONE_VISIT), 15
 # The truth is known only on the reference pixels. With a mask, those are all the ground that is
 # mapped, so that the estimate and the truth are of the same ground.
-MASKED = "auto, masked"
-_METHODS = ("auto", MASKED, "da")
+_MASKED = "auto, masked"
+_METHODS = ("auto", _MASKED, "da")
 # An estimate flatters a map if it is this much too high.
 _FLATTERY = 0.1
 
@@ -38,7 +38,7 @@ def estimate_draws(scene: LabelledCube, name: str, seeds: Sequence[int]) -> pd.D
 
 
 def _measure(scene: LabelledCube, train: np.ndarray, test: np.ndarray, method: str) -> dict:
-    mask, method = (scene.labels > 0, "auto") if method == MASKED else (None, method)
+    mask, method = (scene.labels > 0, "auto") if method == _MASKED else (None, method)
     result, truth = classify(scene.cube, train, method=method, mask=mask), scene.labels.flat[test]
     assert isinstance(result, Result)
     estimate = result.summary["accuracy"] or {}
